@@ -14,15 +14,30 @@ MEASURES = ("reward", "optimal", "regret")
 
 
 class Estimate(NamedTuple):
-    """A mean and its standard error. One sample says nothing of the spread, so `sem` is NaN."""
+    """A mean and its standard error. One sample says nothing of the spread, so `sem` is NaN.
+
+    It prints to two significant figures of the error, also as `f"{e:+}"` or `f"{e:%}"`.
+    """
 
     mean: float
     sem: float
 
     def __format__(self, spec: str) -> str:
-        spec = spec or ".3f"
-        error = "" if math.isnan(self.sem) else f" ± {self.sem:{spec.lstrip('+')}}"
-        return f"{self.mean:{spec}}{error}"
+        sign = "+" if spec.startswith("+") else ""
+        spec = self.digits(spec.removeprefix(sign))
+        error = "" if math.isnan(self.sem) else f" ± {self.sem:{spec}}"
+        return f"{self.mean:{sign}{spec}}{error}"
+
+    def digits(self, spec: str = "") -> str:
+        """Return a format for numbers that are known as well as this one, unless `spec` has one."""
+        if spec not in ("", "f", "%"):
+            return f"z{spec}" if spec.startswith(".") else spec
+        # An error that is only the rounding of floats says nothing, so the mean then decides.
+        is_known = self.sem > 1e-12 * abs(self.mean)
+        size, figures = (self.sem, 2) if is_known else (self.mean, 4)
+        power = int(f"{size:.{figures - 1}e}".partition("e")[2] or 0) if size else 0
+        places = figures - 1 - power - 2 * (spec == "%")
+        return f"z.{max(0, places)}{spec or 'f'}"
 
     def __repr__(self) -> str:
         return format(self)
@@ -125,7 +140,7 @@ def _table(results: dict[str, Result]) -> str:
     rows = [["", "reward a step", "optimal", "regret"]]
     experiments: dict[str, None] = {}  # a dict, as an ordered set
     for name, r in results.items():
-        scores = f"{r.reward.score:.3f}", f"{r.optimal.score:.1%}", f"{r.regret.score:.1f}"
+        scores = f"{r.reward.score}", f"{r.optimal.score:%}", f"{r.regret.score}"
         rows.append([str(name), *scores])
         runs = "One run" if r.runs == 1 else f"Mean ± standard error of {r.runs:,} runs"
         experiments[f"{runs}, steps {r.score_from:,} to {r.steps:,}"] = None

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 00 · Start here
 #
+# *What is this course, and how do I use it?*
+#
 # You have eaten at three restaurants in a new town, and one of them was good. Tonight you can go
 # back to it, or try a fourth. Going back is the better bet for tonight. But if you always take the
 # better bet for tonight, you may live for years next door to a wonderful place and never find out.
@@ -142,6 +144,8 @@ course.check("expected_payout", my_expected_payout)
 # `prizes * chances` multiplies the arrays entry by entry. What is left to do?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 01 · The k-armed bandit
 #
+# *What exactly is the problem?*
+#
 # A slot machine has four levers. Each pays a random amount, some pay better than others on
 # average, and nobody will tell you which. You have 40 pulls. The only way to learn about a lever
 # is to spend a pull on it, and every pull spent on a poor lever is one that a good lever did not
@@ -151,6 +153,8 @@ course.check("worth_a_look", my_pulls)
 # good, and nothing if it was bad.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -211,6 +215,8 @@ course.check("score_a_run", my_score)
 # Under each arm pulled, write its true value, and how far that falls short of 2.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -264,6 +270,8 @@ course.check("draw_testbed", my_testbed)
 # Its third argument, `size`, may be a shape.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -344,6 +352,8 @@ course.check("explore_then_commit", my_explore_then_commit)
 # `steps - k * m` pulls that are left.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -424,6 +434,8 @@ course.check("commitment_regret", my_regret)
 # with probability `p`.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -538,6 +550,8 @@ course.check("noisy_trial_length", my_length)
 # Watch the total in the title, not the height of the block. Raise $m$ until the total falls.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 02 · Sample averages and ε-greedy
 #
+# *How do we estimate values without getting stuck?*
+#
 # [Chapter 01](01_k_armed_bandit.ipynb) left us in a bind. To earn well we must pull the best arm,
 # but to learn which arm that is we must pull the others. Setting aside a trial phase helped, but
 # the verdict at its end was final, even when it was wrong. Can an agent keep learning for as long
@@ -81,6 +83,8 @@ course.check("sample_average", my_sample_average)
 # `rewards[actions == a]` holds the rewards of arm `a`. Look at its length before you take its mean.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -149,6 +153,8 @@ course.check("greedy", my_greedy)
 # item from a list.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -235,6 +241,8 @@ course.check("greedy_chance", my_probability)
 # Add the chance of exploiting to the chance of exploring and then drawing that arm.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -271,6 +279,8 @@ course.check("epsilon_greedy", my_epsilon_greedy)
 # `rng.integers(len(Q))` draws any arm. The other branch still needs fair ties.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -315,6 +325,8 @@ course.check("spot_exploration", my_steps)
 # is unable to do.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -479,6 +491,8 @@ course.check("optimal_share_limit", my_formula)
 # This is exercise 2C with letters in place of numbers.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

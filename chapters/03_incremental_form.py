@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 03 · The incremental form
 #
+# *How do we learn without keeping every reward?*
+#
 # The agent of [chapter 02](02_sample_averages.ipynb) estimates each arm's value by the average of
 # its rewards. After a million pulls, that is an average of a million numbers. How much of its past
 # must an agent really remember? And what, exactly, does one new reward do to what it believes?
@@ -100,6 +102,8 @@ course.check("stored_average_cost", my_additions)
 # come to?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -140,6 +144,8 @@ course.check("average_without_rewards", my_average)
 # Nine rewards that average 4 might as well be nine rewards of exactly 4.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -212,6 +218,8 @@ course.check("incremental_update", my_incremental_update)
 # Try your function on the table above: an estimate of 4, a reward of 10 and `n = 3` should give 6.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -381,6 +389,8 @@ course.check("incremental_loop_bug", my_line)
 # Which two counts are equal when there is one arm, and differ when there are ten?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -498,6 +508,8 @@ course.check("incremental_variance", my_incremental_variance)
 # distances now add up to $(n - 1) V_n + (n - 1)(e/n)^2$. Add the new reward's, and divide by $n$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -553,6 +565,8 @@ course.check("pulls_to_catch_up", my_pulls)
 # After $m$ further pulls the average is $(200 + 3m)/(200 + m)$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 04 · Nonstationary problems
 #
+# *What if the values change?*
+#
 # [Chapter 03](03_incremental_form.ipynb) ended with an arm whose value changed once, and a sample
 # average that took an age to notice. Real values seldom hold still at all: tastes shift, roads
 # fill, machines wear. How should an agent learn when what it has learnt keeps going out of date?
@@ -72,6 +74,8 @@ course.check("drifting_pull", my_drifting_pull)
 # `rng.normal(mean, sd)` draws one number, and `rng.normal(mean, sd, size)` draws several.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -157,6 +161,8 @@ course.check("recency_weights", my_recency_weights)
 # $R_i$ enters with weight $\alpha$, and then lives through $n - i$ more updates.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -282,6 +288,8 @@ course.check("drift_prediction", my_prediction)
 # Meanwhile the gaps between the arms widen.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -401,6 +409,8 @@ course.check("tune_tracking_step", my_alphas)
 # Compare each best $\alpha$ with the drift divided by the noise.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -510,6 +520,8 @@ course.check("varying_step_weights", my_varying_step_weights)
 # Start from `[1]`. For each step size, shrink all the weights so far, then append the new one.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -626,6 +638,8 @@ course.check("unbiased_step_weights", my_weights)
 # the weight of $R_i$, and cancel.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

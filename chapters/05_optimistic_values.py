@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 05 · Optimistic initial values
 #
+# *Can a first guess do the exploring?*
+#
 # Every agent so far has needed an estimate for an arm that it has never pulled, and we have
 # written 0 without much thought. [Chapter 04](04_nonstationarity.ipynb) found that with a constant
 # step size this first guess lingers. If it is going to influence the agent anyway, can we choose it
@@ -61,6 +63,8 @@ course.check("first_disappointment", my_estimates)
 # At the first pull $n = 1$, so the sample average takes a step of size $1/1$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -116,6 +120,8 @@ course.check("pulls_to_fade", my_pulls)
 # Divide by $b$ and take logarithms. Remember that $\ln x^n = n \ln x$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -183,6 +189,8 @@ course.check("optimistic_run", my_optimistic_run)
 # Start from `np.full(len(values), initial, dtype=float)`. The reward of arm `A` is `values[A]`.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -326,6 +334,8 @@ course.check("optimism_spike", my_prediction)
 # a second reward of 2. Compare it with an arm that has paid 0, once.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -454,6 +464,8 @@ course.check("tune_optimism", my_setting)
 # Leave $\alpha$ at 0.1, and lower $Q_1$ one notch at a time until the regret starts to rise again.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -502,6 +514,8 @@ course.check("optimism_after_change", my_winners)
 # value. For a newly drawn arm, is that a high estimate or a low one?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 06 · Upper confidence bounds
 #
+# *Can we explore just where we are unsure?*
+#
 # We have two ways to explore, and each has a flaw. ε-greedy never stops, but it explores blindly,
 # giving a hopeless arm the same chance as a close rival. The optimism of
 # [chapter 05](05_optimistic_values.ipynb) has more aim, but it rests on a guess and it runs out.
@@ -104,6 +106,8 @@ course.check("confidence_width", my_margin)
 # Since $-\ln p = \ln(1/p)$, you should reach $n u^2 / (2\sigma^2) = \ln(1/p)$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -171,6 +175,8 @@ course.check("ucb_by_hand", my_bound)
 # $\ln 10 \approx 2.303$. Divide by the count, take the root, and only then multiply by $c$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -211,6 +217,8 @@ course.check("ucb", my_ucb)
 # one line gives all the bounds.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -303,6 +311,8 @@ course.check("ucb_pulls_of_a_worse_arm", my_count)
 # Solve $c \sqrt{\ln t / N} = d$ for $N$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -388,6 +398,8 @@ course.check("ucb_spike", my_prediction)
 # For step 12, compare the bonus at $N = 2$ with the bonus at $N = 1$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -461,6 +473,8 @@ course.check("change_of_units", my_settings)
 # is added to them all. Make each agent's new scores equal to 100 times the old ones, plus 50.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 07 · The gradient bandit
 #
+# *Can we learn what to do without estimating values?*
+#
 # Every agent so far has worked in two stages. It estimates what each arm is worth, and then a
 # separate rule turns the estimates into a choice: a coin toss in ε-greedy, a bonus in
 # [chapter 06](06_ucb.ipynb). But nobody pays us for good estimates. We are paid for good choices.
@@ -92,6 +94,8 @@ course.check("softmax", my_softmax)
 # If the largest preference is 0, every exponential lies between 0 and 1.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -130,6 +134,8 @@ course.check("two_arm_softmax", my_formula)
 # Divide the top and the bottom by $e^{H_t(1)}$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -174,6 +180,8 @@ course.check("sample_arm", my_sample_arm)
 # and see which piece `rng.random()` lands in.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -262,6 +270,8 @@ course.check("gradient_update", my_gradient_update)
 # should sum to 0.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -407,6 +417,8 @@ course.check("negative_rewards", my_prediction)
 # more pulls in which to be pushed up again. Which of the two remains?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -507,6 +519,8 @@ course.check("two_arm_expected_change", my_change)
 # unchosen arm.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 08 · Why the gradient bandit works
 #
+# *How can one noisy reward point uphill?*
+#
 # [Chapter 07](07_gradient_bandit.ipynb) gave us a rule and asked us to trust it. After each pull,
 # compare the reward with a baseline, move the pulled arm's preference one way, and move all the
 # others the other way. Why those amounts? Why may we subtract a baseline, and why does it help so
@@ -160,6 +162,8 @@ course.check("expected_update_by_hand", my_changes)
 # If arm 0 is pulled, the change is $(1 - b)(0 - 0.25)$. Find the other case, and use rule 2.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -205,6 +209,8 @@ course.check("softmax_derivative", my_slopes)
 # $e^{H_t(a)} / S$ by $\pi_t(a)$, and likewise for $x$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -313,6 +319,8 @@ course.check("exact_reward_gradient", my_gradient)
 # the second part contains $J$ itself.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -395,6 +403,8 @@ course.check("gradient_sum_as_expectation", my_terms)
 # The lemma says that `slope` is `pi_x * (same - pi_a)`. Something cancels.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -506,6 +516,8 @@ course.check("wrong_line_of_gradient_proof", my_lines)
 # reward is rule 3 about?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -577,6 +589,8 @@ course.check("log_softmax_derivative", my_derivatives)
 # rule.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -832,6 +846,8 @@ course.check("least_variance_baseline", my_best_baseline)
 # each row.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -957,6 +973,8 @@ course.check("peeking_baseline_factor", my_factors)
 # $\bar R_t + (R_t - \bar R_t) / t$. Subtract that from $R_t$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

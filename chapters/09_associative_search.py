@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 09 · Associative search
 #
+# *What if the best arm depends on the situation?*
+#
 # Every method so far, from ε-greedy to the gradient bandit whose proof filled
 # [chapter 08](08_gradient_proof.ipynb), hunts for the same thing: the one best arm. But few real
 # choices have one best answer. The best treatment depends on the patient, and the best headline on
@@ -124,6 +126,8 @@ course.check("value_of_a_cue", my_rewards)
 # An agent that is told can take the better arm in each case. It still meets each case half the time.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -200,6 +204,8 @@ course.check("learner_per_colour", MyPerColour)
 # call on.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -328,6 +334,8 @@ course.check("price_of_colours", my_prediction)
 # Out of 200 steps, how many does one learner see with two colours? With 20?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -394,6 +402,8 @@ course.check("trust_the_lamp", my_lamp)
 # Weight those two values by $1 - p$ and $p$. Arm 2 is worth 1 in either mood.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -480,6 +490,8 @@ course.check("best_policy_reward", my_ceiling)
 # this colour contributes if it is answered with this arm. Keep the largest for each colour.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -539,6 +551,8 @@ course.check("short_sighted_reward", my_mean)
 # colour, and weight the two by how often they show.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

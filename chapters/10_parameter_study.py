@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 10 · A parameter study
 #
+# *Which method is best, and how can we tell?*
+#
 # [Chapter 09](09_associative_search.ipynb) ended with a question still open. We have four ways to
 # explore: by chance, by optimism, by confidence bounds and by preferences. Each looked good in its
 # own chapter, where we chose both its setting and its opponent. Which is really the best, and how
@@ -134,6 +136,8 @@ course.check("runs_for_precision", my_runs)
 # Find $\sqrt{n}$ first.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -200,6 +204,8 @@ course.check("paired_difference", my_paired_difference)
 # `D.std(ddof=1)` is $s$, with $n - 1$ as the divisor.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -307,6 +313,8 @@ course.check("error_bar_bug", my_line)
 # like that?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -356,6 +364,8 @@ course.check("predict_drift_study", my_prediction)
 # UCB is too sure or too unsure of an arm that it has left alone.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -538,6 +548,8 @@ course.check("beat_the_champion", MyAgent)
 # is left. And you can build in "values lie near 0" by giving each arm one imaginary pull that paid 0.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 11 · Regret
 #
+# *How well can any method do?*
+#
 # [Chapter 10](10_parameter_study.ipynb) ranked our methods by racing them for 1,000 steps. A race
 # cannot say whether the ranking would survive a longer one, or whether some method that we have not
 # thought of would beat them all. Part II opens with that question. How little can an agent lose
@@ -90,6 +92,8 @@ course.check("regret_from_pulls", my_regret)
 # `q.max() - q` is the array of gaps. Multiply by the counts, and add up.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -124,6 +128,8 @@ course.check("fixed_epsilon_regret", my_cost)
 # Exploring gives each of the five arms a chance of $\varepsilon / 5$ at every step.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -336,6 +342,8 @@ course.check("ucb_pull_limit", my_limit)
 # Square both sides. The 2, the $c$ and the gap all get squared.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -390,6 +398,8 @@ course.check("worst_gap_regret", my_worst)
 # Find the gap at which they are equal, and put it into either.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -472,6 +482,8 @@ course.check("lai_robbins_rate", my_rate)
 # In the formula for KL, $p$ is the worse arm's value and $r$ is the top value. The order matters.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -565,6 +577,8 @@ course.check("predict_small_bonus", my_guess)
 # 1,000 steps, and after 100,000? What does it do to the median?
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

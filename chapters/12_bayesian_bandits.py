@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 12 · Bayesian bandits
 #
+# *What is prior knowledge worth?*
+#
 # [Chapter 11](11_regret.ipynb) showed that the constants decide a contest, and so far we have found
 # ours by trial and error. Yet we often know something before the first pull: roughly how the arms'
 # values are spread, and how long we shall be playing. Can an agent work out from that knowledge how
@@ -109,6 +111,8 @@ course.check("beta_posterior", my_posterior)
 # Add the wins to 2 and the losses to 3. The chance of a win is the posterior's mean.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -165,6 +169,8 @@ course.check("thompson_choice", my_thompson)
 # Given two arrays, `rng.beta` returns an array of independent draws.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -307,6 +313,8 @@ course.check("normal_posterior_mean", my_mean)
 # The rewards sum to $nQ$. Divide the final $\mu/v$ by the final $1/v$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -376,6 +384,8 @@ course.check("two_step_index", my_price)
 # 2/3 or $\lambda$, with equal chances.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -531,6 +541,8 @@ course.check("gittins_index", my_index)
 # ordinary `np.log`. With `m = 1` you should get `mu` back.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -655,6 +667,8 @@ course.check("wrong_prior_direction", my_prediction)
 # whatever they pay.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -7,6 +7,8 @@
 # %% [markdown]
 # # 13 · Real experiments
 #
+# *How do we use all this on real data?*
+#
 # Up to [chapter 12](12_bayesian_bandits.ipynb) we built every machine ourselves. It paid at once,
 # it had a few colours at most, and we could play it as often as we liked. Real rewards come late,
 # no two situations are quite alike, and often all that we have is a record of someone else's
@@ -76,6 +78,8 @@ course.check("even_split_votes", my_loss)
 # The gaps are `rates.max() - rates`, and every arm has 4,000 pulls.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -188,6 +192,8 @@ course.check("stopped_average", my_average)
 # A win and then a loss has probability $q(1 - q)$, and an average of 1/2.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -322,6 +328,8 @@ course.check("linucb_bound", my_bound)
 # With $u = V^{-1} x$, the estimate is `u @ b`, and `u @ x` goes under the root.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -456,6 +464,8 @@ course.check("propensity_estimate", my_estimate)
 # A row that does not match has $Y_i = 0$, and still counts towards $n$.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python
@@ -569,6 +579,8 @@ course.check("propensity_variance", my_variance)
 # mean.
 #
 # </details>
+
+# %% [markdown]
 # <details><summary>Solution</summary>
 #
 # ```python

@@ -12,8 +12,8 @@ from pathlib import Path
 import nbformat
 from sphinx.cmd.build import build_main
 
-from bandit_lib.course.checking import METADATA_KEY
-from bandit_lib.course.copying import copy_chapters
+from bandit_course.copying import copy_chapters
+from bandit_lib.course.records import METADATA_KEY
 
 DOCS = Path(__file__).resolve().parent
 

@@ -119,9 +119,9 @@ def chapters():
 def checks():
     costs = {}
     for chapter in map(Chapter, CHAPTERS):
-        for name, task in chapter.tasks.items():
+        for name, task in chapter.exercises.items():
             with redirect_stdout(io.StringIO()):
-                costs[name] = seconds(partial(chapter.attempt, name, task.solution), 2)
+                costs[name] = seconds(partial(chapter.attempt, name, task.solution_code), 2)
     yield f"The slowest of {len(costs)} checks", "Seconds"
     for name in sorted(costs, key=costs.get, reverse=True)[:4]:
         yield f"`{name}`", f"{costs[name]:.2f}"

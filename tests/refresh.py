@@ -6,10 +6,8 @@ python -m tests.refresh --all     every chapter, as after a change to the librar
 """
 
 import argparse
-import hashlib
 import sys
 import time
-from collections import Counter
 from pathlib import Path
 
 import jupytext
@@ -18,7 +16,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbval.kernel import CURRENT_ENV_KERNEL_NAME, NbvalKernelspecManager
 
-from bandit_lib.course.saving import keep_pictures
+from bandit_course.cells import assign_ids
+from bandit_course.files import write_whole
+from bandit_course.saving import keep_pictures
 
 from .regression import hygiene, kernels
 
@@ -30,6 +30,7 @@ METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
 }
+KEPT_METADATA = ("jupyter", "tags")  # "jupyter" folds a cell's code away
 
 
 def execute(notebook, folder):
@@ -64,19 +65,29 @@ def refresh(script, force):
 
     start = time.perf_counter()
     try:
-        execute(notebook, script.parent)
+        if force or not _reuse_outputs(notebook, old):
+            execute(notebook, script.parent)
     except CellExecutionError as error:
         sys.exit(f"{script.name} failed, and was not rewritten.\n{error}")
-    earlier, seen = {cell.get("id"): cell for cell in old.cells}, Counter()
+    earlier = {cell.get("id"): cell for cell in old.cells}
+    assign_ids(notebook.cells)
     for cell in notebook.cells:
-        seen[cell.source] += 1
-        cell.id = hashlib.sha256(f"{seen[cell.source]}{cell.source}".encode()).hexdigest()[:8]
-        cell.metadata = {"tags": cell.metadata.tags} if "tags" in cell.metadata else {}
+        cell.metadata = {key: cell.metadata[key] for key in KEPT_METADATA if key in cell.metadata}
         _keep_timings(cell.get("outputs", []), earlier.get(cell.id, {}).get("outputs", []))
     notebook.metadata, notebook.nbformat_minor = nbformat.from_dict(METADATA), 5
-    saved.write_text(f"{nbformat.writes(notebook)}\n", encoding="utf-8", newline="\n")
+    write_whole(saved, f"{nbformat.writes(notebook)}\n")
     script.touch()  # Jupytext takes the newer file for the source
-    print(f"{script.stem}: ran in {time.perf_counter() - start:.0f} s")
+    print(f"{script.stem}: refreshed in {time.perf_counter() - start:.0f} s")
+
+
+def _reuse_outputs(notebook, old):
+    """Copy the stored outputs if only the prose has changed, and tell whether it has."""
+    fresh, stored = ([c for c in nb.cells if c.cell_type == "code"] for nb in (notebook, old))
+    if [c.source for c in fresh] != [c.source for c in stored] or any(hygiene.saved_faults(old)):
+        return False
+    for cell, before in zip(fresh, stored, strict=True):
+        cell.outputs, cell.execution_count = before.outputs, before.execution_count
+    return True
 
 
 def _keep_timings(outputs, earlier):
@@ -93,6 +104,7 @@ def main(arguments=None):
     )
     parser.add_argument("names", nargs="*", help="the start of a chapter's name")
     parser.add_argument("--all", action="store_true")
+    parser.add_argument("--if-changed", action="store_true", help="skip those named but unchanged")
     parser.add_argument("--folder", type=Path, default=kernels.ROOT / "chapters")
     options = parser.parse_args(arguments)
     scripts = sorted(options.folder.glob("[0-9]*.py"))
@@ -101,7 +113,7 @@ def main(arguments=None):
             parser.error(f"no chapter's name starts with {name!r}")
     for script in scripts:
         if not options.names or script.name.startswith(tuple(options.names)):
-            refresh(script, force=options.all or bool(options.names))
+            refresh(script, force=options.all or bool(options.names and not options.if_changed))
 
 
 if __name__ == "__main__":

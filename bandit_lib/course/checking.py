@@ -3,20 +3,16 @@
 import difflib
 import warnings
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 from IPython.core.getipython import get_ipython
 from IPython.display import display
 
 from .answers import NotYet, code, is_blank, show
-from .exercises import catalogue
+from .records import Status, record
+from .registry import judges
 
-METADATA_KEY = "bandit_course"
-
-Status = Literal["passed", "failed", "untried"]
-STATUSES: tuple[Status, ...] = get_args(Status)
 _OPENINGS = {
     "passed": "✓ **Correct.**",
     "failed": "✗ **Not yet.**",
@@ -47,17 +43,14 @@ def check(exercise: str, answer: Any) -> Feedback:
     feedback = Feedback(exercise, status, f"{_OPENINGS[status]} {text}")
     if hasattr(get_ipython(), "kernel"):
         bundle = {"text/markdown": feedback.message, "text/plain": feedback.message}
-        record = {"exercise": str(exercise), "status": status}  # for the progress report
-        if status != "untried":
-            record["time"] = datetime.now(UTC).isoformat()
-        display(bundle, raw=True, metadata={METADATA_KEY: record})
+        display(bundle, raw=True, metadata=record(str(exercise), status))
     else:
         print(feedback.message)
     return feedback
 
 
 def _judge(name: str, answer: Any) -> tuple[Status, str]:
-    exercises = catalogue()
+    exercises = judges()
     if not isinstance(name, str):
         return "failed", f"The exercise's name comes first, in quotes. I got {show(name)}."
     if name not in exercises:
@@ -69,7 +62,7 @@ def _judge(name: str, answer: Any) -> tuple[Status, str]:
             return "untried", f"Replace `...` with your answer and run the cell again.{empty}"
         # An overflow or 0/0 is reported through the value that it gives.
         with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            return "passed", exercises[name].judge(answer)
+            return "passed", exercises[name](answer)
     except NotYet as verdict:
         return "failed", str(verdict)
     except Exception:  # an answer so odd that reading it failed: still no traceback of ours

@@ -1,12 +1,13 @@
 """What must hold of every chapter and every exercise."""
 
 import re
+from string import ascii_uppercase
 
 import numpy as np
 import pytest
 
 from bandit_lib import course
-from bandit_lib.course.exercises import catalogue
+from bandit_lib.course.registry import judges
 from tests.regression import hygiene
 from tests.regression.chapter import CHAPTERS, Chapter
 from tests.regression.kernels import ROOT
@@ -14,7 +15,7 @@ from tests.regression.kernels import ROOT
 every_chapter = pytest.mark.parametrize("name", CHAPTERS)
 every_exercise = pytest.mark.parametrize(
     ("chapter", "name"),
-    [pytest.param(Chapter(e.chapter), n, id=f"{e.chapter}-{n}") for n, e in catalogue().items()],
+    [pytest.param(c, n, id=f"{c.name}-{n}") for c in map(Chapter, CHAPTERS) for n in c.exercises],
 )
 
 
@@ -32,10 +33,12 @@ def test_links_in_docs_are_alive(page):
 
 
 @every_chapter
-def test_exercises_are_those_of_the_catalogue_in_order(name):
-    registered = [n for n, exercise in catalogue().items() if exercise.chapter == name]
-    assert list(Chapter(name).tasks) == registered
-    assert len(registered) >= (1 if name == "00_start" else 4)
+def test_exercises_are_lettered_in_order_and_have_their_judges(name):
+    exercises = Chapter(name).exercises
+    labels = [f"{int(name[:2])}{letter}" for letter in ascii_uppercase[: len(exercises)]]
+    assert [exercise.label for exercise in exercises.values()] == labels
+    assert set(exercises) == {n for n, judge in judges().items() if judge.__module__.endswith(name)}
+    assert len(exercises) >= (1 if name == "00_start" else 4)
 
 
 @every_chapter
@@ -53,21 +56,21 @@ def test_text_never_depends_on_an_answer(name):
 
 
 @every_exercise
-def test_exercise_has_a_label_staged_hints_and_a_solution(chapter, name):
-    task = chapter.tasks[name]
-    assert f"### Exercise {catalogue()[name].label}: " in task.statement
-    assert re.findall("<summary>(.*?)</summary>", task.help)[:2] == ["Hint 1", "Hint 2"]
-    assert "<summary>Solution</summary>" in task.help
+def test_exercise_has_staged_hints_and_a_solution_in_a_cell_of_its_own(chapter, name):
+    exercise = chapter.exercises[name]
+    hints = re.findall("<summary>(.*?)</summary>", exercise.hints)
+    assert hints == [f"Hint {n}" for n in range(1, max(2, len(hints)) + 1)]
+    assert exercise.solution.startswith("<details><summary>Solution</summary>")
 
 
 @every_exercise
 def test_stub_is_not_attempted(chapter, name):
-    assert chapter.attempt(name, chapter.tasks[name].stub).status == "untried"
+    assert chapter.attempt(name, chapter.exercises[name].stub).status == "untried"
 
 
 @every_exercise
 def test_printed_solution_passes(chapter, name):
-    feedback = chapter.attempt(name, chapter.tasks[name].solution)
+    feedback = chapter.attempt(name, chapter.exercises[name].solution_code)
     assert feedback.passed, feedback.message
 
 

@@ -1,41 +1,33 @@
-"""A chapter as tests see it: its sentences, its definitions and its exercises."""
+"""A chapter as tests see it: its sentences, its own results and its exercises."""
 
 import ast
 import linecache
 import re
 from functools import cached_property
-from typing import NamedTuple
 
 import jupytext
 
+from bandit_course import cells
+
 from .kernels import ROOT
+from .running import Run, code_of, edited
 
 CHAPTERS = sorted({path.stem for path in (ROOT / "chapters").glob("[0-9]*.*")})
 NUMBER = re.compile(r"«(.*?)»")
 
 
-class Task(NamedTuple):
-    """One exercise, as printed."""
-
-    index: int  # of its code cell
-    statement: str
-    stub: str
-    check: str  # the call of course.check
-    help: str  # the folded hints and solution
-
-    @property
-    def solution(self):
-        folded = self.help.partition("<summary>Solution</summary>")[2].partition("</details>")[0]
-        return re.search(r"```python\n(.*?)```", folded, re.DOTALL)[1]
+def _number(stated):
+    number = float(re.sub(r"[,%]|\{,\}|\\", "", stated).replace("−", "-"))
+    return number / 100 if stated.endswith("%") else number
 
 
-class Chapter:
+class Chapter(cells.Chapter):
     def __init__(self, name, folder=ROOT / "chapters"):
-        self.name, self.path = name, folder / f"{name}.py"
+        vars(self).update(name=name, path=folder / f"{name}.py", _runs={})
 
     @cached_property
-    def cells(self):
-        return jupytext.read(self.path).cells
+    def notebook(self):
+        return jupytext.read(self.path, fmt="py:percent")
 
     @cached_property
     def prose(self):
@@ -55,44 +47,56 @@ class Chapter:
         assert holds is None or holds, f"{self.name} says what is false: {words}"
         tolerances = within if isinstance(within, tuple) else [within] * len(measured)
         for stated, value, slack in zip(NUMBER.findall(quote), measured, tolerances, strict=True):
-            number = float(re.sub(r"[,%]|\{,\}|\\", "", stated).replace("−", "-"))
-            number /= 100 if stated.endswith("%") else 1
-            assert abs(value - number) <= slack + 1e-12, (
+            assert abs(value - _number(stated)) <= slack + 1e-12, (
                 f"{self.name} says {stated} where {value:.5g} was measured (± {slack} is "
                 f"allowed): {words}"
             )
 
-    def says_about(self, quote, *estimates, rounding):
-        """As `says`, allowing each `Estimate` four standard errors and the prose's `rounding`."""
+    def says_about(self, quote, *estimates, rounding, run=None):
+        """As `says`, allowing each `Estimate` four standard errors and the prose's `rounding`.
+
+        Give the `run` if the prose quotes its output: as printed, it gets only the rounding.
+        """
         __tracebackhide__ = True
-        within = tuple(4 * e.sem + rounding for e in estimates)
+        chance = [4 * e.sem for e in estimates]
+        within = run.slack(rounding, chance) if run else tuple(rounding + c for c in chance)
         self.says(quote, *(e.mean for e in estimates), within=within)
+
+    def run(self, shift=0):
+        """Return what the chapter's own cells compute, with `shift` added to every seed."""
+        if shift not in self._runs:
+            self._runs[shift] = Run(code_of(self), shift)
+        return self._runs[shift]
+
+    def invites(self, quote, edits):
+        """Require that the chapter has these words, and run all of it with `{old: new}` code."""
+        self.says(quote, holds=True)
+        return self.edited(edits)
+
+    def edited(self, edits):
+        """Run the whole chapter with `{old: new}` code."""
+        return Run(edited(code_of(self), edits))
+
+    def numbers(self, quote):
+        """Require that the chapter has these words, and return their «numbers»."""
+        numbers = list(map(_number, NUMBER.findall(quote)))
+        self.says(quote, *numbers)
+        return numbers
 
     def definitions(self, before=None):
         """Return the chapter's imports, functions and classes, without running its experiments."""
         namespace = {}
         for cell in self.cells[:before]:
-            if cell.cell_type == "code" and "course.check(" not in cell.source:
+            if cell.cell_type == "code" and not cells.checked_names(cell):
                 kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
                 body = [node for node in ast.parse(cell.source).body if isinstance(node, kinds)]
                 exec(compile(ast.Module(body, []), self.name, "exec"), namespace)
         return namespace
 
-    @cached_property
-    def tasks(self):
-        """Return each exercise by name."""
-        found = {}
-        for i, cell in enumerate(self.cells):
-            check = re.search(r'^course\.check\("(\w+)", .*\)$', cell.source, re.MULTILINE)
-            if cell.cell_type == "code" and check:
-                before, after = self.cells[i - 1].source, self.cells[i + 1].source
-                found[check[1]] = Task(i, before, cell.source[: check.start()], check[0], after)
-        return found
-
     def attempt(self, name, source):
         """Put `source` in place of an exercise's stub, and return the feedback."""
-        task = self.tasks[name]
-        namespace = self.definitions(task.index)
+        exercise = self.exercises[name]
+        namespace = self.definitions(exercise.cell)
         linecache.cache[name] = len(source), None, source.splitlines(keepends=True), name
         exec(compile(source, name, "exec"), namespace)
-        return eval(task.check, namespace)
+        return eval(exercise.check, namespace)

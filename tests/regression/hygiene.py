@@ -8,6 +8,8 @@ from urllib.parse import unquote
 import jupytext
 import nbformat
 
+from bandit_course.cells import Chapter, is_folded, pictures
+
 CAPTIONS = ("**Figure.**", "**Widget.**")
 LOCAL_PATH = re.compile(
     r"(?<![\w.:/-])/(home|Users|tmp|root|work|opt|usr|var|private|mnt)/|\b[A-Z]:\\+\w|site-packages"
@@ -30,7 +32,12 @@ def chapter_faults(stem):
 
 def pair_faults(script, notebook):
     def essence(cell):
-        return cell and (cell.cell_type, cell.source, cell.metadata.get("tags", []))
+        return cell and (
+            cell.cell_type,
+            cell.source,
+            cell.metadata.get("tags", []),
+            is_folded(cell),
+        )
 
     for one, other in zip_longest(script.cells, notebook.cells):
         if essence(one) != essence(other):
@@ -66,17 +73,11 @@ def saved_faults(notebook):
 
 
 def caption_faults(notebook):
-    for cell, following in zip_longest(notebook.cells, notebook.cells[1:]):
-        pictures = sum("image/png" in out.get("data", {}) for out in cell.get("outputs", []))
-        if pictures > bool(following and caption(following)):
+    chapter = Chapter("", notebook)
+    for i, cell in enumerate(chapter.cells):
+        has_caption = chapter.caption(i) and chapter.cells[i + 1].source.startswith(CAPTIONS)
+        if len(pictures(cell)) > bool(has_caption):
             yield f"the figure from {_place(cell)} has no caption of its own"
-
-
-def caption(cell):
-    """Return the caption that opens a Markdown cell, or an empty string."""
-    paragraph = cell.source.split("\n\n")[0]
-    is_caption = cell.cell_type == "markdown" and paragraph.startswith(CAPTIONS)
-    return " ".join(paragraph.split()[1:]) if is_caption else ""
 
 
 def link_faults(path):

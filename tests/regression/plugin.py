@@ -3,13 +3,10 @@
 import json
 import os
 
-import numpy as np
 import pytest
 from hypothesis import settings
 
 from . import kernels, series
-
-NUMPY_OF_STORED_OUTPUTS = "2.4"
 
 os.environ["TQDM_DISABLE"] = "1"  # tqdm reads this when it is imported
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
@@ -18,8 +15,9 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--claim-seeds", type=int, default=2, help="how many seeds each prose claim must hold on"
+        "--claim-seeds", type=int, default=1, help="how many other seeds a claim must hold on"
     )
+    parser.addoption("--slow", action="store_true", help="run the tests marked slow as well")
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
 
 
@@ -29,18 +27,31 @@ def pytest_configure(config):
     config.add_cleanup(lambda: hook.__exit__(None, None, None))
 
 
-def pytest_report_header():
-    if not np.__version__.startswith(f"{NUMPY_OF_STORED_OUTPUTS}."):
-        return (
-            f"NumPy {np.__version__} may draw other random numbers than the "
-            f"{NUMPY_OF_STORED_OUTPUTS} series, which made the stored outputs: see --nbval-lax"
-        )
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("slow"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 def pytest_generate_tests(metafunc):
+    others = range(1001, 1001 + metafunc.config.getoption("claim_seeds"))
     if "other_seed" in metafunc.fixturenames:
-        count = metafunc.config.getoption("claim_seeds")
-        metafunc.parametrize("other_seed", range(1001, 1001 + count), scope="module")
+        metafunc.parametrize("other_seed", others, scope="module")
+    if "run" in metafunc.fixturenames:
+        names = ["as printed", *(f"seeds + {shift}" for shift in others)]
+        metafunc.parametrize("run", [0, *others], ids=names, indirect=True)
+
+
+@pytest.fixture
+def run(request):
+    """The test module's `chapter`, run as printed, and then again on other seeds."""
+    return request.module.chapter.run(request.param)
+
+
+@pytest.fixture
+def printed(request):
+    """The test module's `chapter`, run as printed, for a passage that narrates one run."""
+    return request.module.chapter.run()
 
 
 @pytest.hookimpl(wrapper=True)

@@ -6,8 +6,8 @@ import nbformat
 import pytest
 from nbformat import v4
 
-from bandit_lib.course.command import main
-from bandit_lib.course.exercises import catalogue
+from bandit_course.command import main
+from bandit_course.progress import catalogue
 from tests.regression.chapter import CHAPTERS
 
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats, Ints
-from ..answers import NotYet, show
-from ..judge_answers import expect_formula, expect_number, parts
-from ..judge_functions import expect_shares, expect_values
-from . import exercise
+from bandit_lib.course.answers import NotYet, show
+from bandit_lib.course.judge_answers import expect_formula, expect_number, parts
+from bandit_lib.course.judge_functions import expect_shares, expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats, Ints
 
 FIRST_MAXIMUM = "`np.argmax` returns the first maximum: draw among all of them."
 LAST_MAXIMUM = "A tie always goes to the last arm: draw among all the tied arms."

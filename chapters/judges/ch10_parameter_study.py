@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from ...agents import UCB
-from ...bandits import GaussianBandit
-from ...experiments import simulate
-from ...protocols import Agent, Floats
-from ...results import Result, difference
-from ..answers import NotYet, as_arm, readers_code, require_parameters, show
-from ..judge_answers import expect_choice, expect_number, parts
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.agents import UCB
+from bandit_lib.bandits import GaussianBandit
+from bandit_lib.course.answers import NotYet, as_arm, readers_code, require_parameters, show
+from bandit_lib.course.judge_answers import expect_choice, expect_number, parts
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.experiments import simulate
+from bandit_lib.protocols import Agent, Floats
+from bandit_lib.results import Result, difference
 
 CHAMPION = UCB(c=1)
 ARMS, STEPS, RUNS = 10, 1000, 1000

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats
-from ..answers import NotYet, as_arm, readers_code, require_parameters, show
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.course.answers import NotYet, as_arm, readers_code, require_parameters, show
+from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 
 @exercise

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
 
 
 @exercise

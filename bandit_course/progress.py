@@ -2,11 +2,26 @@
 
 import json
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from .checking import METADATA_KEY, STATUSES
-from .exercises import catalogue
+from bandit_lib.course.records import METADATA_KEY, STATUSES
+
+from . import edition
+
+
+class Place(NamedTuple):
+    """Where an exercise stands."""
+
+    chapter: str
+    label: str
+
+
+@cache
+def catalogue() -> dict[str, Place]:
+    """Return every exercise by name, in the order of the course."""
+    return {n: Place(c.name, e.label) for c in edition.chapters() for n, e in c.exercises.items()}
 
 
 @dataclass(frozen=True)

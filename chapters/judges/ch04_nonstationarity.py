@@ -6,11 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats
-from ..answers import NotYet, as_numbers, readers_code, show
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts, read_number
-from ..judge_functions import Inputs, call, expect_values, plausible, subject
-from . import exercise
+from bandit_lib.course.answers import NotYet, as_numbers, readers_code, show
+from bandit_lib.course.judge_answers import (
+    expect_choice,
+    expect_formula,
+    expect_number,
+    parts,
+    read_number,
+)
+from bandit_lib.course.judge_functions import Inputs, call, expect_values, plausible, subject
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 CALLS = 4000
 # Six standard errors: a right answer fails one of our 40 or so comparisons under once in 10⁶.

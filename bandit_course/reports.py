@@ -5,9 +5,9 @@ import csv
 import io
 import re
 
-from .checking import STATUSES
-from .exercises import catalogue
-from .progress import Progress
+from bandit_lib.course.records import STATUSES
+
+from .progress import Progress, catalogue
 
 # What a spreadsheet would take for a formula, a number, a truth value or a date.
 _MONTH = "|".join([*calendar.month_name[1:], *calendar.month_abbr[1:], "sept"])

@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats
-from ..judge_answers import expect_choice, expect_formula
-from ..judge_functions import expect_shares, expect_values
-from . import exercise
+from bandit_lib.course.judge_answers import expect_choice, expect_formula
+from bandit_lib.course.judge_functions import expect_shares, expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 OVERFLOW = "The exponentials overflow, or all vanish. Subtract the largest preference first."
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...batch import softmax
-from ...protocols import Floats
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.batch import softmax
+from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 OVERFLOW = "`np.exp` overflows on a large preference. Use the chapter's `softmax`, which shifts H."
 AGENTS = [

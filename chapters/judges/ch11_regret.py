@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 
 @exercise

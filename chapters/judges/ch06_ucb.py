@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats, Ints
-from ..answers import NotYet, as_arm, show
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts
-from ..judge_functions import Inputs, call, subject
-from . import exercise
+from bandit_lib.course.answers import NotYet, as_arm, show
+from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
+from bandit_lib.course.judge_functions import Inputs, call, subject
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats, Ints
 
 Bonus = Callable[[Ints, int, float], Floats]
 

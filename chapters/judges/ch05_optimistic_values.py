@@ -4,14 +4,20 @@ from typing import Any
 
 import numpy as np
 
-from ...agents import EpsilonGreedy
-from ...bandits import GaussianBandit
-from ...experiments import simulate
-from ...protocols import Floats
-from ..answers import NotYet, show
-from ..judge_answers import expect_choice, expect_formula, expect_number, parts, read_number
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.agents import EpsilonGreedy
+from bandit_lib.bandits import GaussianBandit
+from bandit_lib.course.answers import NotYet, show
+from bandit_lib.course.judge_answers import (
+    expect_choice,
+    expect_formula,
+    expect_number,
+    parts,
+    read_number,
+)
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
+from bandit_lib.experiments import simulate
+from bandit_lib.protocols import Floats
 
 AVERAGE_FORGETS = (
     "A sample average's first step size is 1/1, so the first reward replaces the initial estimate."

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from ..answers import NotYet
-from ..judge_answers import expect_choice, expect_formula, expect_number
-from ..judge_functions import expect_values
-from . import exercise
+from bandit_lib.course.answers import NotYet
+from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number
+from bandit_lib.course.judge_functions import expect_values
+from bandit_lib.course.registry import exercise
 
 
 @exercise

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from ...protocols import Floats
-from ..answers import NotYet, as_arm, as_numbers, show
-from ..judge_answers import expect_formula, expect_number, parts, read_number
-from ..judge_functions import OWN_SEED, call, subject
-from . import exercise
+from bandit_lib.course.answers import NotYet, as_arm, as_numbers, show
+from bandit_lib.course.judge_answers import expect_formula, expect_number, parts, read_number
+from bandit_lib.course.judge_functions import OWN_SEED, call, subject
+from bandit_lib.course.registry import exercise
+from bandit_lib.protocols import Floats
 
 BEST_OF_TEN = 1.53875  # the expected maximum of ten standard normal draws
 

@@ -1,0 +1,1 @@
+"""The `bandit-course` command: what is done to folders of notebooks."""

@@ -1,0 +1,1 @@
+"""The judges of the exercises, a module for each chapter. Reading them gives the answers away."""

@@ -1,0 +1,141 @@
+import numpy as np
+import pytest
+from scipy import special, stats
+
+import bandit_lib as bl
+from bandit_lib import course
+from tests.regression.chapter import Chapter
+
+chapter = Chapter("11_regret")
+VALUES = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
+GAPS = VALUES.max() - VALUES
+MACHINE = bl.BernoulliBandit(VALUES)
+MOMENTS = 1000, 10_000, 100_000
+RUNS = 300
+
+
+def divergence(p, r):
+    return special.rel_entr(p, r) + special.rel_entr(1 - p, 1 - r)
+
+
+LEAST_RATE = np.sum(GAPS[:-1] / divergence(VALUES[:-1], 0.7))
+
+
+def guarantee(T):
+    return np.sum(8 * np.log(T) / GAPS[:-1]) + (1 + np.pi**2 / 3) * GAPS.sum()
+
+
+# A long run's time goes on its steps more than on its runs, so settings share one loop.
+
+
+class EachC(bl.UCB):
+    """The library's UCB, with a c for each run."""
+
+    def __post_init__(self):
+        """Let c be an array."""
+
+
+class EachM(bl.EpsilonGreedy):
+    """The library's ε-greedy, whose `epsilon` takes every run's clock at once."""
+
+    def start(self, k, runs, rng):
+        state = super().start(k, runs, rng)
+        state.epsilon = self.epsilon
+        return state
+
+
+def each_m(m):
+    return EachM(lambda t: m / t)  # a chance above 1 acts as 1
+
+
+def regrets(make, settings, moments, seed, runs=RUNS):
+    """Return `{setting: regret}`, with a row for each moment and a column for each run."""
+    agent = make(np.repeat(settings, runs))
+    steps = bl.play(agent, MACHINE, len(settings) * runs, moments[-1] + 1, seed)
+    rows = np.array([GAPS @ step.state.N for step in steps if step.t - 1 in moments])
+    return dict(zip(settings, np.hsplit(rows, len(settings)), strict=True))
+
+
+def regret_in_place(q, N):
+    q -= q.max()
+    return -float(q @ N)
+
+
+def rate(term, worse=lambda p, r: p < r):
+    return lambda q: sum(term(p, q.max()) for p in q if worse(p, q.max()))
+
+
+def lai_robbins(p, r):
+    return (r - p) / divergence(p, r)
+
+
+def guess(*answers):
+    return dict(
+        zip(["mean at 1,000", "mean at 100,000", "median at 100,000"], answers, strict=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("regret_from_pulls", lambda q, N: sum((max(q) - q[a]) * N[a] for a in range(len(q)))),
+        ("regret_from_pulls", lambda q, N: N.sum() * q.max() - q @ N),
+        ("regret_from_pulls", regret_in_place),
+        ("fixed_epsilon_regret", 1 / 50),
+        ("fixed_epsilon_regret", np.float32(0.7 - 0.68)),
+        ("ucb_pull_limit", "(2*c/gap)^2 * ln(t)"),
+        ("ucb_pull_limit", "c² np.log(t**4) / gap²"),
+        ("worst_gap_regret", "2 * sqrt(2 T log(T))"),
+        ("worst_gap_regret", "T * (8 * log(T) / T)**0.5"),
+        ("lai_robbins_rate", rate(lai_robbins)),
+        ("lai_robbins_rate", rate(lambda p, r: (r - p) / stats.entropy([p, 1 - p], [r, 1 - r]))),
+        ("predict_small_bonus", guess("small", "large", "small")),
+        ("predict_small_bonus", guess("Small", " LARGE", "small")),
+    ],
+)
+def test_right_answers_pass(name, answer):
+    feedback = course.check(name, answer)
+    assert feedback.passed, feedback.message
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "diagnosis"),
+    [
+        ("regret_from_pulls", lambda q, N: (q - q.max()) @ N, "sign is wrong"),
+        ("regret_from_pulls", lambda q, N: q @ N, "expected reward"),
+        ("regret_from_pulls", lambda q, N: (q.max() - q) @ N / max(1, N.sum()), "per step"),
+        ("regret_from_pulls", lambda q, N: N[q < q.max()].sum(), "counts the wrong pulls"),
+        ("regret_from_pulls", lambda q, N: (q[N.argmax()] - q) @ N, "most pulled"),
+        ("regret_from_pulls", lambda q, N: (q[N > 0].max() - q) @ N, "never pulled"),
+        ("regret_from_pulls", lambda q, N: (1 - q) @ N, "not from 1"),
+        ("regret_from_pulls", lambda q, N: (max(0, *q) - q) @ N, "I expected `22`"),
+        ("fixed_epsilon_regret", 0.025, "all five arms"),
+        ("fixed_epsilon_regret", 0.08, "share of wrong pulls"),
+        ("fixed_epsilon_regret", 0.1, "mean gap"),
+        ("fixed_epsilon_regret", 0.2, "one step in ten"),
+        ("fixed_epsilon_regret", 0.68, "expected reward"),
+        ("ucb_pull_limit", "c**2 * log(t) / gap**2", "*twice* the bonus"),
+        ("ucb_pull_limit", "2 * log(t) * (c / gap)**2", "squares the 2"),
+        ("ucb_pull_limit", "4 * c * log(t) / gap**2", "outside the root"),
+        ("ucb_pull_limit", "4 * c**2 * log(t) / gap", "squares the gap"),
+        ("ucb_pull_limit", "8 * log(t) / gap**2", "Keep c as a letter"),
+        ("worst_gap_regret", "sqrt(8 * log(T) / T)", "That is the worst gap"),
+        ("worst_gap_regret", "sqrt(32 * T * log(T))", "adds the two limits"),
+        ("worst_gap_regret", "8 * sqrt(T * log(T))", "under the root"),
+        ("worst_gap_regret", "gap * T", "uses `gap`"),
+        ("lai_robbins_rate", rate(lambda p, r: (r - p) / divergence(r, p)), "not symmetric"),
+        ("lai_robbins_rate", rate(lambda p, r: 1 / divergence(p, r)), "counts pulls"),
+        ("lai_robbins_rate", rate(lambda p, r: (r - p) / (p * np.log(p / r))), "two terms"),
+        ("lai_robbins_rate", rate(lambda p, r: lai_robbins(p, r) * np.log(2)), "not base 2"),
+        ("lai_robbins_rate", lambda q: lai_robbins(q, q.max()).sum(), "gives 0/0"),
+        ("lai_robbins_rate", lambda q: lai_robbins(np.sort(q)[:-1], q.max()).sum(), "share the"),
+        ("lai_robbins_rate", rate(lai_robbins, lambda p, r: r - p > 1e-4), "only just worse"),
+        ("predict_small_bonus", guess("large", "large", "small"), "hundreds of pulls"),
+        ("predict_small_bonus", guess("small", "small", "small"), "gives up on the best arm"),
+        ("predict_small_bonus", guess("small", "large", "large"), "minority of disasters"),
+    ],
+)
+def test_wrong_answers_are_diagnosed(name, answer, diagnosis):
+    feedback = course.check(name, answer)
+    assert feedback.status == "failed"
+    assert diagnosis in feedback.message

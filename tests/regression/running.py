@@ -1,0 +1,145 @@
+"""Run a chapter's own cells in this process, on its own seeds or others, and keep the results."""
+
+import ast
+import inspect
+import io
+import pickle
+from contextlib import redirect_stdout, suppress
+from functools import partial
+
+import joblib
+import numpy as np
+
+import bandit_lib as bl
+from bandit_course.cells import Role, source
+from bandit_lib import course
+
+EXPERIMENTS = ("simulate", "compare", "sweep", "trace")
+
+
+class Outcome:
+    """What one cell, or one drawing of a widget, did. Its attributes are the chapter's names."""
+
+    def __init__(self, run, code, before, action):
+        self._run, self._code, self._before = run, code, before
+        run.log = self.experiments = []  #: What `EXPERIMENTS` returned, in order.
+        with redirect_stdout(io.StringIO()) as printed:
+            self.shown = action()  #: The last expression: a figure, say.
+        self.printed, self._names, run.log = printed.getvalue(), dict(run.names), []
+
+    def __getattr__(self, name):
+        if name not in self._names:
+            raise AttributeError(f"the chapter has no name {name!r} by this cell")
+        return self._names[name]
+
+    def at(self, **settings):
+        """Draw this cell's widget at settings that its controls can reach."""
+        controls = self.shown.controls
+        for name, value in settings.items():
+            if options := getattr(controls[name], "options", None):
+                assert value in [v for _, v in options], f"no control reaches {name} = {value}"
+        values = {name: control.value for name, control in controls.items()} | settings
+        return Outcome(self._run, "", self._before, partial(self.shown.draw, **values))
+
+    def again(self, edits):
+        """Run this cell alone once more, with `{old text: new text}`: on more runs, say."""
+        return Run(edited([self._code], edits), self._run.shift, self._before).outcomes[0]
+
+
+class Run:
+    """A chapter, run from the top with `shift` added to every seed. Attributes are its names."""
+
+    def __init__(self, codes, shift=0, names=None):
+        self.shift, self.log, self.outcomes = shift, [], []
+        self.names = dict(names or {"__name__": "__main__"})
+        self._stand_ins = {
+            "bl": _StandIn(bl, **{n: self._seeded(getattr(bl, n)) for n in (*EXPERIMENTS, "play")}),
+            "np": _StandIn(np, random=_StandIn(np.random, default_rng=self._generator)),
+            "course": _StandIn(course, step_through=self._step_through),
+        }
+        for code in codes:
+            self.names |= {n: s for n, s in self._stand_ins.items() if n in self.names}
+            self.outcomes.append(Outcome(self, code, dict(self.names), partial(self._exec, code)))
+
+    def __getattr__(self, name):
+        return getattr(self.outcomes[-1], name)
+
+    def slack(self, rounding, chance):
+        """Return how far prose may be from this run: chance excuses only another seed."""
+        total = np.add(rounding, np.multiply(chance, self.shift != 0))
+        return tuple(total) if total.ndim else float(total)
+
+    def cell(self, words):
+        """Return the outcome of the one cell whose code has these words."""
+        found = [outcome for outcome in self.outcomes if words in outcome._code]
+        assert len(found) == 1, f"{len(found)} cells have {words!r}"
+        return found[0]
+
+    def _exec(self, code):
+        body = ast.parse(code).body
+        last = body.pop().value if body and isinstance(body[-1], ast.Expr) else ast.Constant(None)
+        last = ast.fix_missing_locations(ast.Expression(last))
+        exec(compile(ast.Module(body, []), "<cell>", "exec"), self.names)
+        return eval(compile(last, "<cell>", "eval"), self.names)
+
+    def _generator(self, seed):
+        return np.random.default_rng(np.add(seed, self.shift).tolist())
+
+    def _seeded(self, function):
+        def shifted(*arguments, **options):
+            call = inspect.signature(function).bind(*arguments, **options)
+            call.apply_defaults()
+            call.arguments["seed"] += self.shift
+            work = partial(function, *call.args, **call.kwargs)
+            if function.__name__ not in EXPERIMENTS:
+                return work()
+            self.log.append(_remembered(work))
+            return self.log[-1]
+
+        return shifted
+
+    def _step_through(self, *arguments, **options):
+        call = inspect.signature(course.step_through).bind(*arguments, **options)
+        call.apply_defaults()
+        agent, bandit, steps, seed, _ = call.args
+        self.log.append(bl.trace(agent, bandit, steps + 1, seed))
+        return course.step_through(*arguments, **options)
+
+
+class _StandIn:
+    def __init__(self, module, **replaced):
+        vars(self).update(replaced, _module=module)
+
+    def __getattr__(self, name):
+        return getattr(self._module, name)
+
+
+_RESULTS = {}
+
+
+def _remembered(work):
+    """Do an experiment once, so that a run with an edit pays only for what the edit changes."""
+    key = None
+    with suppress(pickle.PicklingError, AttributeError):  # a chapter's own class or function
+        key = pickle.dumps(work)
+    if key is None or key not in _RESULTS:
+        with joblib.parallel_config(backend="sequential"):  # pytest has the other cores
+            _RESULTS[key] = work()
+    return _RESULTS[key]
+
+
+def code_of(chapter):
+    """Return the code that a reader runs, apart from the exercises."""
+    kinds = Role.CODE, Role.FIGURE, Role.WIDGET
+    return [
+        source(c) for c, role in zip(chapter.cells, chapter.roles, strict=True) if role in kinds
+    ]
+
+
+def edited(codes, edits):
+    """Apply `{old text: new text}`. Each old text must stand in exactly one place."""
+    for old, new in edits.items():
+        count = sum(code.count(old) for code in codes)
+        assert count == 1, f"{old!r} stands in {count} places"
+        codes = [code.replace(old, new) for code in codes]
+    return codes
