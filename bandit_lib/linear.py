@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from . import validate
 from .batch import argmax, cells
-from .logged import check_rows, read_names, read_numbers
+from .columns import check_rows, read_names, read_numbers
 from .protocols import Context, Floats, Ints, State
 
 MAX_VARIANCE = 1e10  # of xᵀV⁻¹x: beyond it, an update of V⁻¹ keeps under six of its 16 digits
