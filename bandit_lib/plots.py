@@ -9,11 +9,13 @@ from matplotlib.ticker import FuncFormatter, PercentFormatter
 from numpy.typing import ArrayLike
 
 from . import validate
+from .palette import COLOURS, colours
 from .results import Result, Study
-from .style import COLOURS, Figure, colours, figure, label_lines
+from .style import Figure, figure, label_lines
 
 _AXIS_LABELS = {"reward": "Mean reward", "optimal": "Optimal pulls", "regret": "Regret"}
 _MAX_POINTS = 2000
+_MARKERS = "os^DvPX*<>"
 
 
 def plot(
@@ -73,13 +75,18 @@ def band(ax: Axes, x: ArrayLike, mean: ArrayLike, sem: ArrayLike, **style: Any) 
 def _draw_curves(ax: Axes, results: Mapping[str, Result], measure: str, log_steps: bool) -> None:
     shades = colours(result.agent for result in results.values())
     bests = []
-    for (name, result), colour in zip(results.items(), shades, strict=True):
+    for i, (name, result) in enumerate(results.items()):
         curve = result.curve(measure)
         # More points than this cannot be told apart, and only thicken the line.
         spacing = np.geomspace if log_steps else np.linspace
         t = np.unique(spacing(1, result.steps, _MAX_POINTS).round().astype(int))
-        marker = "o" if result.steps <= 30 else ""
-        band(ax, t, curve.mean[t - 1], curve.sem[t - 1], color=colour, label=name, marker=marker)
+        style = _look(i, shades)
+        if result.steps > 30 and len(results) == 1:
+            style["marker"] = ""
+        elif result.steps > 30:  # a few markers, staggered so that close curves both show theirs
+            marked = spacing(1, result.steps, 6 * len(results) + 2)[i + 1 : -1 : len(results)]
+            style["markevery"] = np.searchsorted(t, marked).tolist()
+        band(ax, t, curve.mean[t - 1], curve.sem[t - 1], label=name, **style)
         bests.append(result.best[t - 1])
     if measure == "reward" and all(np.array_equal(best, bests[0]) for best in bests):
         ax.plot(t, bests[0], "--", color=COLOURS["truth"], linewidth=1, label="best possible")
@@ -89,12 +96,11 @@ def _draw_curves(ax: Axes, results: Mapping[str, Result], measure: str, log_step
 
 def _draw_study(ax: Axes, study: Study, measure: str) -> None:
     first = [next(iter(settings.values())) for settings in study.values()]
-    for (method, settings), colour in zip(
-        study.items(), colours(result.agent for result in first), strict=True
-    ):
+    shades = colours(result.agent for result in first)
+    for i, (method, settings) in enumerate(study.items()):
         values = sorted(settings)
         mean, sem = np.array([settings[value].curve(measure).score for value in values]).T
-        band(ax, values, mean, sem, color=colour, label=method, marker="o", markersize=4)
+        band(ax, values, mean, sem, label=method, **_look(i, shades))
     if measure == "reward":
         best = first[0].best[first[0].score_from - 1 :].mean()
         ax.axhline(best, linestyle="--", color=COLOURS["truth"], linewidth=1, label="best possible")
@@ -102,6 +108,12 @@ def _draw_study(ax: Axes, study: Study, measure: str) -> None:
         ax.set_xscale("log", base=2)
         ax.xaxis.set_major_formatter(FuncFormatter(_as_fraction))
     ax.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _look(i: int, shades: list[str]) -> dict[str, Any]:
+    """Give a curve its own marker, as colour alone cannot part two shades of one hue."""
+    rim = {"markeredgecolor": "white", "markeredgewidth": 0.6}
+    return {"color": shades[i], "marker": _MARKERS[i % len(_MARKERS)], "markersize": 6.5, **rim}
 
 
 def _as_fraction(value: float, _position: int) -> str:

@@ -1,44 +1,33 @@
-"""The look of every figure in the course: size, colours and labels."""
+"""The look of every figure in the course: its size, its type and its labels."""
 
-import io
-from collections import Counter
-from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.figure
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import to_hex, to_rgb
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgb
+from matplotlib.lines import Line2D
+from matplotlib.transforms import Affine2D, ScaledTranslation, offset_copy
 
-from .agents import EpsilonGreedy
-from .wrappers import PerContext
+from . import rendering
+from .palette import ink
 
-#: A colour for each method, and for the truth. Most are Okabe and Ito's, for colour-blind readers.
-COLOURS = {
-    "truth": "#000000",
-    "greedy": "#777777",
-    "EpsilonGreedy": "#0072B2",
-    "constant step": "#56B4E9",
-    "optimistic": "#009E73",
-    "UCB": "#D55E00",
-    "GradientBandit": "#CC79A7",
-    "Thompson": "#E69F00",
-    "BetaThompson": "#E69F00",
-    "Gittins": "#332288",
-    "LinUCB": "#882255",
-    "other": "#8C6D1F",
-}
 _CYCLE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#332288", "#882255"]
-_SHADES = [(0.0, 0), (0.55, 0), (0.4, 1), (0.28, 0), (0.8, 0), (0.6, 1)]  # share of black or white
 
 
 class Figure(matplotlib.figure.Figure):
     """A Matplotlib figure that a notebook shows once, without pyplot's global state."""
 
+    def draw(self, renderer: RendererBase) -> None:
+        rendering.choose_fonts(self)
+        super().draw(renderer)
+
     def _repr_png_(self) -> bytes:
-        picture = io.BytesIO()
-        self.savefig(picture, format="png", metadata={"Software": None})
-        return picture.getvalue()
+        return rendering.png(rendering.pixels(self))
+
+    def _repr_mimebundle_(self, **_options: object) -> tuple[dict[str, Any], dict[str, Any]]:
+        return rendering.output(rendering.pixels(self))
 
 
 def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any) -> tuple[Any, Any]:
@@ -49,29 +38,6 @@ def figure(rows: int = 1, columns: int = 1, height: float = 3.4, **options: Any)
         ax.spines[["top", "right"]].set_visible(False)
         ax.set_prop_cycle(color=_CYCLE)
     return fig, axes
-
-
-def colours(agents: Iterable[object]) -> list[str]:
-    """Return each agent's colour: its method's, in a new shade if the method comes again."""
-    seen: Counter[str] = Counter()
-    found = []
-    for agent in agents:
-        base = COLOURS.get(_method(agent), COLOURS["other"])
-        share, towards = _SHADES[seen[base] % len(_SHADES)]
-        seen[base] += 1
-        red, green, blue = ((1 - share) * part + share * towards for part in to_rgb(base))
-        found.append(to_hex((red, green, blue)))
-    return found
-
-
-def _method(agent: object) -> str:
-    if isinstance(agent, PerContext):
-        return _method(agent.agent)
-    if isinstance(agent, EpsilonGreedy) and agent.epsilon == 0:
-        return "optimistic" if agent.initial > 0 else "greedy"
-    if isinstance(agent, EpsilonGreedy) and agent.step_size is not None:
-        return "constant step"
-    return type(agent).__name__
 
 
 def label_lines(ax: Axes) -> None:
@@ -90,6 +56,15 @@ def label_lines(ax: Axes) -> None:
     # Push crowded labels up, then back down from the top edge.
     heights = np.maximum.accumulate(np.take(ends, order) - stack)
     heights = np.minimum(heights, 0.97 - gap * (len(lines) - 1)) + stack
+    beside = offset_copy(ax.transAxes, ax.get_figure(root=True), x=18, units="points")
     for index, y in zip(order, heights, strict=True):
-        name, colour = str(lines[index].get_label()), lines[index].get_color()
-        ax.text(1.01, y, name, color=colour, va="center", transform=ax.transAxes, parse_math=False)
+        line = lines[index]
+        words: dict[str, Any] = {"color": ink(to_rgb(line.get_color())), "parse_math": False}
+        ax.text(1, y, str(line.get_label()), va="center", transform=beside, **words)
+        # A sample of the line ties the name to it by more than colour.
+        sample = Line2D([3, 8.5, 14], [0, 0, 0], markevery=[1])
+        sample.update_from(line)
+        points = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
+        place = ScaledTranslation(1, y, ax.transAxes)  # type: ignore[arg-type]
+        sample.set(transform=points + place, clip_on=False)
+        ax.figure.add_artist(sample)

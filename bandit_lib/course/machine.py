@@ -10,9 +10,10 @@ from .. import validate
 from ..agents import UCB, EpsilonGreedy, GradientBandit
 from ..bandits import AssociativeBandit
 from ..experiments import compare
+from ..palette import COLOURS
+from ..palette import colours as agent_colours
 from ..protocols import Agent, Floats, Ints, State
-from ..style import COLOURS, Figure, figure
-from ..style import colours as agent_colours
+from ..style import Figure, figure
 from ..wrappers import PerContext
 from .widgets import Panel, buttons, choice, explore
 

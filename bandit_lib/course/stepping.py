@@ -11,8 +11,10 @@ from matplotlib.ticker import MaxNLocator
 from .. import validate
 from ..agents import UCB, EpsilonGreedy, GradientBandit
 from ..loop import Trace, trace
+from ..palette import colours
 from ..protocols import Bandit, Floats
-from ..style import Figure, colours, figure
+from ..style import Figure, figure
+from .language import N_
 from .widgets import Panel, explore, slider
 
 _UNCHOSEN, _BONUS = "#C4C4C4", "#555555"
@@ -61,7 +63,7 @@ def step_through(
         _add_legend(fig, ax, colour)
         return fig
 
-    return explore(draw, t=slider("Step", range(1, steps + 1), start))
+    return explore(draw, t=slider(N_("Step"), range(1, steps + 1), start))
 
 
 def _show_estimates(ax: Axes, run: Trace, row: int, shades: list[str]) -> str:

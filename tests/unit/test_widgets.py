@@ -13,7 +13,9 @@ def draw(height):
 def test_one_picture_follows_the_control_and_stands_in_where_there_is_no_kernel():
     panel = course.explore(draw, height=course.slider("Height", [1, 2, 4], 2))
     picture, first = panel.picture, panel.picture.value
-    assert {"image/png", "text/plain"} <= set(panel._repr_mimebundle_())
+    data, metadata = panel._repr_mimebundle_()
+    assert {"image/png", "text/plain"} <= set(data)
+    assert metadata == {"image/png": {"width": 800, "height": 100}}
     panel.controls["height"].value = 4
     assert panel.figure.axes[0].lines[0].get_ydata()[0] == 0.25
     assert panel.picture is picture
