@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
-from tqdm import tqdm
 
 from . import validate
 from .batch import cells
+from .looking import settings
 from .loop import check_experiment, play
 from .protocols import AnyAgent, Bandit
 from .results import Comparison, Curve, Result, Study, mean_and_sem
@@ -52,8 +52,12 @@ def compare(
     _check_named("agents", agents, "names to agents")
     _check(list(agents.values()), bandit, runs, steps, seed, score_from)
     experiment = bandit, int(runs), int(steps), seed, int(score_from)
+    before = settings(bandit)
     with _progress(len(agents) * int(steps), "step") as bar:
-        return Comparison({n: _measure(a, *experiment, bar.update) for n, a in agents.items()})
+        results = {name: _measure(agent, *experiment, bar.update) for name, agent in agents.items()}
+    # Whatever a run has written on the bandit is no setting.
+    problem = {name: x for name, x in settings(bandit).items() if before.get(name, ...) == x}
+    return Comparison({name: replace(result, problem=problem) for name, result in results.items()})
 
 
 def sweep(
@@ -76,10 +80,12 @@ def sweep(
 
     The rest is as for `simulate`.
     """
+    from .workers import in_parallel  # here, because joblib is slow to load
+
     _check_named("methods", methods, "names to {parameter value: agent}")
-    for method, settings in methods.items():
-        _check_named(f"methods[{method!r}]", settings, "parameter values to agents")
-        for value in settings:
+    for method, agents in methods.items():
+        _check_named(f"methods[{method!r}]", agents, "parameter values to agents")
+        for value in agents:
             validate.number(f"each key of methods[{method!r}]", value)
     jobs = [(m, value, agent) for m in methods for value, agent in methods[m].items()]
     _check([agent for _, _, agent in jobs], bandit, runs, steps, seed, score_from)
@@ -87,15 +93,19 @@ def sweep(
         validate.whole("workers", workers, 1, 1024)
 
     experiment = bandit, int(runs), int(steps), seed, int(score_from)
-    parallel = Parallel(workers or -1, return_as="generator")
-    results = parallel(delayed(_measure)(agent, *experiment) for _, _, agent in jobs)
+    problem = settings(bandit)
+    results = in_parallel([partial(_measure_apart, a, *experiment) for _, _, a in jobs], workers)
     study = Study({method: {} for method in methods})
     with _progress(len(jobs), "setting") as bar:
         for (method, value, agent), result in zip(jobs, results, strict=True):
-            # A worker sends back copies; `difference` needs the very same bandit.
-            study[method][value] = replace(result, agent=agent, bandit=bandit)
+            study[method][value] = replace(result, agent=agent, bandit=bandit, problem=problem)
             bar.update()
     return study
+
+
+def _measure_apart(*job: Any) -> Result:
+    """Measure in a worker, and send back none of its copies of the reader's classes."""
+    return replace(_measure(*job), agent=None, bandit=None)  # type: ignore[arg-type]
 
 
 def _measure(
@@ -150,6 +160,8 @@ def _check(
 
 
 def _progress(total: int, unit: str) -> Any:
+    from tqdm import tqdm
+
     # A notebook paints stderr red, like a warning. TQDM_DISABLE=1 turns the bar off.
     in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
     return tqdm(total=total, unit=unit, delay=2, file=sys.stdout if in_notebook else sys.stderr)

@@ -9,7 +9,8 @@ import numpy as np
 
 from . import validate
 from .protocols import Agent, AnyAgent, Bandit, Context, Floats, Ints, State
-from .wrappers import batched
+from .slips import SharedMemory, check_methods
+from .wrappers import PerContext, batched
 
 
 class Step(NamedTuple):
@@ -40,6 +41,7 @@ def check_experiment(bandit: Bandit, runs: int, steps: int, seed: int) -> None:
     if isinstance(bandit, type) or not isinstance(bandit, Bandit):
         allowed = "a bandit such as GaussianBandit(), with k, start, pull and advance"
         raise TypeError(validate.complaint("bandit", allowed, bandit))
+    check_methods(bandit, "start", "pull", "advance")
     validate.whole("k", bandit.k, 1, validate.MAX_ARMS)
     validate.whole("runs", runs, 1, validate.MAX_RUNS)
     validate.whole("steps", steps, 1, validate.MAX_STEPS)
@@ -52,16 +54,20 @@ def _steps(agent: Agent, bandit: Bandit, runs: int, steps: int, seed: int) -> It
     # SFC64 is NumPy's quickest generator.
     bandit_rng, agent_rng = np.random.Generator(np.random.SFC64(seed)).spawn(2)
     k = int(bandit.k)
+    shared = SharedMemory(agent.agent if isinstance(agent, PerContext) else agent, bandit)
     world = bandit.start(runs, bandit_rng)
     if (shape := np.shape(world.values)) != (k, runs):
         raise ValueError(validate.complaint("the shape of state.values", str((k, runs)), shape))
     state = agent.start(k, runs, agent_rng)
+    shared.begin(state)
     for t in range(1, steps + 1):
         A = _checked_arms(agent.select(state, world.context), k, runs)
         R = _checked_rewards(bandit.pull(world, A), runs)
         yield Step(t, world.context, world.values, A, R, state)
         agent.update(state, world.context, A, R)
         bandit.advance(world, A, t)
+        if t.bit_count() == 1 or t == steps:  # early for a quick error, and seldom for speed
+            shared.check()
 
 
 def _checked_arms(A: Ints, k: int, runs: int) -> Ints:

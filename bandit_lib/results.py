@@ -1,8 +1,8 @@
 """What an experiment measured, always with its standard error."""
 
 import math
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -91,6 +91,7 @@ class Result:
     steps: int
     seed: int
     score_from: int  #: The first step that counts towards the scores.
+    problem: dict[str, Any] = field(default_factory=dict)  # the bandit's settings, when it ran
 
     def curve(self, measure: str) -> Curve:
         """Return `reward`, `optimal` or `regret` by name."""
@@ -129,7 +130,13 @@ def difference(first: Result, second: Result, measure: str = "reward") -> Estima
     for name, result in {"first": first, "second": second}.items():
         if not isinstance(result, Result):
             raise TypeError(validate.complaint(name, "one agent's Result", result))
-    for name in ("bandit", "runs", "steps", "seed", "score_from"):
+    unlike = [name for name, x in first.problem.items() if second.problem.get(name, x) != x]
+    if type(first.bandit) is not type(second.bandit):
+        unlike = ["class"]
+    if unlike:
+        cause = f"these differ in their {unlike[0]}: {first.bandit} and {second.bandit}"
+        raise ValueError(f"paired results must have the same bandit, and {cause}")
+    for name in ("runs", "steps", "seed", "score_from"):
         one, other = getattr(first, name), getattr(second, name)
         if one != other:
             raise ValueError(f"paired results must have the same {name}, got {one} and {other}")

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from . import validate
 from .batch import cells
 from .protocols import Agent, AnyAgent, Context, Floats, Ints, OneRunAgent, State
+from .slips import check_methods
 
 
 def batched(agent: AnyAgent) -> Agent:
@@ -17,6 +18,7 @@ def batched(agent: AnyAgent) -> Agent:
     if isinstance(agent, type) and is_dataclass(agent) and hasattr(agent, "start"):
         raise TypeError(f"agent must be made first: write {agent.__name__}(...), not the class")
     if isinstance(agent, Agent) and not isinstance(agent, type):
+        check_methods(agent, "start", "select", "update")
         return agent
     if callable(agent):
         return PerRun(agent)
@@ -35,6 +37,7 @@ class PerRun:
         if not all(callable(getattr(players[0], name, None)) for name in ("select", "update")):
             allowed = "an object with the methods select() and update(action, reward)"
             raise TypeError(validate.complaint("agent(k, rng)", allowed, players[0]))
+        check_methods(players[0], "select", "update")
         if runs > 1 and players[0] is players[1]:
             raise ValueError("agent(k, rng) must make a new agent for each run, got the same one")
         return State(players=players, k=np.full(runs, k))
@@ -71,7 +74,7 @@ class PerContext:
         # The shelf holds every colour's arrays side by side. At each step, those for the
         # colours on show are taken down into the state, used, and put back.
         state = self._inner.start(k, runs, rng)
-        state.shelf = State(arrays=_memory(state, runs), colours=1, k=k, rng=rng)
+        state.shelf = State(arrays=_memory(self._inner, state, runs), colours=1, k=k, rng=rng)
         return state
 
     def select(self, state: State, context: Context) -> Ints:
@@ -101,7 +104,7 @@ class PerContext:
             shelf.colours = colours
 
 
-def _memory(state: State, runs: int) -> dict[str, Context]:
+def _memory(agent: Agent, state: State, runs: int) -> dict[str, Context]:
     """Return the arrays of a state, and refuse memory that the colours would have to share."""
     arrays = {}
     for name, value in vars(state).items():
@@ -109,5 +112,9 @@ def _memory(state: State, runs: int) -> dict[str, Context]:
             arrays[name] = value
         elif not (callable(value) or isinstance(value, Generator)):
             allowed = "an array with the runs on its last axis, for PerContext to copy"
-            raise TypeError(validate.complaint(f"state.{name}", allowed, value))
+            raise TypeError(
+                f"PerContext can't keep a {type(agent).__name__} for each colour: "
+                f"{validate.complaint(f'state.{name}', allowed, value)}. An agent that reads "
+                "features, as LinUCB does, needs no PerContext: pass it as it is"
+            )
     return arrays

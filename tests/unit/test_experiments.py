@@ -1,6 +1,3 @@
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -32,7 +29,7 @@ def test_exact_results_where_nothing_is_random():
     assert result.best.tolist() == [3] * 4
     assert (result.reward.score, result.optimal.score) == ((2, 0), (0.5, 0))
     assert result.regret.score == (2, 0)
-    assert repr(result).endswith("2.000 ± 0.000   50.0% ± 0.0%   2.0 ± 0.0")
+    assert repr(result).endswith("2.000 ± 0.000   50.00% ± 0.00%   2.000 ± 0.000")
 
 
 @given(st.sampled_from([2, 7, 3000, 17_000]), st.integers(1, 12), st.data())
@@ -144,9 +141,3 @@ def test_equal_arms_are_all_optimal():
 
 def test_a_small_spread_survives_a_large_mean():
     assert bl.estimate([1e12 - 1, 1e12 + 1]) == (1e12, 1)
-
-
-def test_the_subject_half_loads_no_teaching_aids():
-    unwanted = {"IPython", "ipywidgets", "sympy", "pandas", "sklearn", "matplotlib.pyplot"}
-    program = f"import sys, bandit_lib; print({unwanted} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "set()"

@@ -1,0 +1,237 @@
+"""A slip in the reader's own code gives an error, never a wrong number."""
+
+import importlib
+import sys
+from functools import partial
+
+import numpy as np
+import pytest
+
+import bandit_lib as bl
+
+TESTBED = bl.GaussianBandit()
+TABLE = np.zeros(10)
+
+
+class Learner:
+    def __init__(self, k, rng):
+        self.rng, self.Q = rng, np.zeros(k)
+
+    def select(self):
+        return self.rng.integers(10) if self.rng.random() < 0.1 else int(np.argmax(self.Q))
+
+    def update(self, action, reward):
+        self.Q[action] += 0.1 * (reward - self.Q[action])
+
+
+def learner(**body):
+    def start(self, k, rng):
+        self.rng = rng
+
+    return type("Mine", (Learner,), {"__init__": start, **body})
+
+
+class Default(Learner):
+    def __init__(self, k, rng, Q=[0.0] * 10):  # noqa: B006
+        self.rng, self.Q = rng, Q
+
+
+class Counting(Learner):
+    t = 0
+
+    def update(self, action, reward):
+        Counting.t += 1
+
+
+class Late(Learner):
+    seen = {"wins": []}
+
+    def update(self, action, reward):
+        self.t = getattr(self, "t", 0) + 1
+        if self.t == 19:
+            self.seen["wins"].append(reward)
+
+
+class Wrapping(Learner):
+    def __init__(self, k, rng, inner=learner(Q=np.zeros(10))):  # noqa: B008
+        self.inner = inner(k, rng)
+        self.rng, self.Q = rng, np.zeros(k)
+
+    def update(self, action, reward):
+        self.inner.update(action, reward)
+
+
+class ForgetsSelf(Learner):
+    def select(self):
+        return int(TABLE.argmax())
+
+    def update(self, action, reward):
+        TABLE[action] += reward
+
+
+class Pooled(bl.EpsilonGreedy):
+    totals = np.zeros(10)
+
+    def update(self, state, context, A, R):
+        np.add.at(self.totals, A, R)
+
+
+@pytest.mark.parametrize(
+    ("agent", "name"),
+    [
+        (learner(Q=np.zeros(10)), "Mine.Q"),
+        (learner(Q=[0.0] * 10), "Mine.Q"),
+        (bl.PerContext(learner(Q=np.zeros(10))), "Mine.Q"),
+        (Default, "Default.Q"),
+        (partial(Default, Q=np.zeros(10)), "Default.Q"),
+        (Counting, "Counting.t"),
+        (Late, r"Late.seen\['wins'\]"),
+        (Wrapping, "Wrapping.*Q"),
+        (ForgetsSelf, "TABLE"),
+        (Pooled(0.1), "Pooled.totals"),
+    ],
+)
+def test_memory_that_the_runs_share_is_named(agent, name):
+    with pytest.raises(ValueError, match=f"{name} changes, but it is shared.*__init__"):
+        bl.simulate(agent, TESTBED, runs=3, steps=20)
+
+
+def test_memory_that_outlives_a_single_run_is_named():
+    with pytest.raises(ValueError, match="Mine.Q changes"):
+        bl.trace(learner(Q=np.zeros(10)), TESTBED, steps=5)
+
+
+def test_a_bandit_that_wears_out_its_own_table_is_named():
+    class Fading(bl.GaussianBandit):
+        def __init__(self):
+            super().__init__()
+            self.table = np.ones((10, 3))
+
+        def start(self, runs, rng):
+            return bl.State(values=self.table, context=np.zeros(runs, int), rng=rng)
+
+        def advance(self, state, A, t):
+            state.values *= 0.9
+
+    with pytest.raises(ValueError, match="Fading.table changes"):
+        bl.simulate(bl.UCB(1), Fading(), runs=3, steps=5)
+
+
+def test_constants_defaults_and_logs_are_legal():
+    log = []
+
+    class Tidy(Learner):
+        PRIOR, NAMES, GAP, t = np.zeros(10), {"a": [1]}, np.nan, 0
+
+        def update(self, action, reward):
+            self.t += 1
+            log.append(action)
+            super().update(action, reward + self.PRIOR[action])
+
+    tidy, plain = bl.compare({"tidy": Tidy, "plain": Learner}, TESTBED, 3, 20).values()
+    assert bl.difference(tidy, plain) == (0, 0)
+    assert len(log) == 60
+
+
+def batched_with(base, name):
+    body = {name: lambda self, state, context, A, R: None}
+    if base is bl.Agent:
+        body |= {"start": bl.UCB(1).start, "select": bl.UCB(1).select}
+    return type("Mine", (base,), body)(*[1] * (base is not bl.Agent))
+
+
+@pytest.mark.parametrize("base", [bl.Agent, bl.UCB])
+@pytest.mark.parametrize("name", ["updat", "udpate", "Update", "update_values"])
+def test_a_misspelt_update_is_named(base, name):
+    with pytest.raises(TypeError, match=f"no method update of its own.*{name}. Is that misspelt"):
+        bl.simulate(batched_with(base, name), TESTBED, 2, 2)
+
+
+def test_an_update_that_is_only_the_protocols_is_refused():
+    class Deaf(bl.OneRunAgent):
+        __init__, select = Learner.__init__, Learner.select
+
+    for agent in (batched_with(bl.Agent, "learn"), Deaf):
+        with pytest.raises(TypeError, match="no method update of its own.*does nothing"):
+            bl.simulate(agent, TESTBED, 2, 2)
+
+
+def test_a_misspelt_advance_is_named():
+    class Reversing(bl.GaussianBandit):
+        def advence(self, state, A, t):
+            state.values = -state.values
+
+    with pytest.raises(TypeError, match="advence. Is that misspelt"):
+        bl.simulate(bl.UCB(1), Reversing(), 2, 2)
+
+
+def test_workers_run_the_code_that_is_loaded(tmp_path, monkeypatch):
+    def write(arm):
+        (tmp_path / "own_agent.py").write_text(
+            f"def choose(): return {arm}\n"
+            "class Fixed:\n"
+            "    def __init__(self, k, rng): pass\n"
+            "    def select(self): return choose()\n"
+            "    def update(self, action, reward): pass\n",
+            encoding="utf-8",
+        )
+
+    def earned():
+        bandit = bl.GaussianBandit(values=[0, 1, 2], noise=0)
+        study = bl.sweep({"own": dict.fromkeys(range(4), module.Fixed)}, bandit, 2, 2, workers=2)
+        return {result.reward.score.mean for result in study["own"].values()}
+
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    write(0)
+    module = importlib.import_module("own_agent")
+    assert earned() == {0}
+    write(1)
+    importlib.reload(module)
+    write(2)  # saved, but not loaded
+    assert earned() == {1}
+
+
+class Turning(bl.GaussianBandit):
+    when = 3
+
+    def __init__(self, when=None):
+        super().__init__()
+        if when:
+            self.when = when
+
+    def start(self, runs, rng):
+        self.rng = rng
+        return super().start(runs, rng)
+
+    def advance(self, state, A, t):
+        state.values *= -1 if t == self.when else 1
+
+
+def played(bandit):
+    return bl.simulate(bl.UCB(1), bandit, 3, 6)
+
+
+def test_results_from_unlike_bandits_are_not_paired():
+    for other, cause in [(Turning(4), "when"), (TESTBED, "class")]:
+        with pytest.raises(ValueError, match=f"same bandit, and these differ in their {cause}"):
+            bl.difference(played(Turning()), played(other))
+    bandit = Turning(2)
+    before, bandit.when = played(bandit), 4
+    with pytest.raises(ValueError, match="differ in their when"):
+        bl.difference(before, played(bandit))
+    with pytest.raises(ValueError, match="differ in their labels"):
+        bl.difference(*(played(bl.LabelledBandit(np.eye(2), x)) for x in ([0, 1], [1, 0])))
+
+
+def test_results_from_equal_bandits_are_paired():
+    for make in (Turning, partial(bl.LabelledBandit, np.eye(2), ["a", "b"])):
+        assert bl.difference(played(make()), played(make())) == (0, 0)
+    bandit = Turning()
+    assert bl.difference(*[played(bandit) for _ in range(3)][1:]) == (0, 0)
+
+
+def test_linucb_says_why_it_needs_no_copy_for_each_colour():
+    for bandit in (bl.LabelledBandit(np.eye(2), [0, 1]), bl.AssociativeBandit(np.eye(2))):
+        with pytest.raises(TypeError, match="can't keep a LinUCB for each colour.*as it is"):
+            bl.simulate(bl.PerContext(bl.LinUCB()), bandit, 2, 2)
