@@ -4,7 +4,7 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.11
-  - numpy=2.4 # the series whose random numbers made the stored outputs
+  - numpy
   - ipywidgets
   - joblib
   - jupyterlab

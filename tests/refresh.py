@@ -1,4 +1,4 @@
-"""Re-execute the chapters that have changed, and rewrite their pairs.
+"""Re-execute the chapters that have changed, and rewrite their pairs and the tables of them.
 
 python -m tests.refresh           those whose .py and .ipynb differ, or that were saved untidily
 python -m tests.refresh 02 06     these, changed or not
@@ -20,6 +20,7 @@ from bandit_course.cells import assign_ids
 from bandit_course.files import write_whole
 from bandit_course.saving import keep_pictures
 
+from . import contents
 from .regression import hygiene, kernels
 
 METADATA = {
@@ -111,6 +112,10 @@ def main(arguments=None):
     for name in options.names:
         if not any(script.name.startswith(name) for script in scripts):
             parser.error(f"no chapter's name starts with {name!r}")
+    if options.folder == kernels.ROOT / "chapters":
+        for path, text in contents.stale(kernels.ROOT).items():
+            if not options.names or path.name.startswith(tuple(options.names)):
+                write_whole(path, text)
     for script in scripts:
         if not options.names or script.name.startswith(tuple(options.names)):
             refresh(script, force=options.all or bool(options.names and not options.if_changed))

@@ -5,8 +5,8 @@ from tests.regression.chapter import Chapter
 chapter = Chapter("00_start")
 
 
-def test_the_average_swings_and_settles():
-    average = chapter.definitions()["draw_average"](1000).axes[0].lines[0].get_ydata()
+def test_the_average_swings_and_settles(printed):
+    average = printed.cell("course.explore").at(pulls=1000).shown.axes[0].lines[0].get_ydata()
     errors = np.abs(average - 1.4)
     chapter.says(
         "swings widely at first, and settles only slowly",
@@ -16,4 +16,16 @@ def test_the_average_swings_and_settles():
         "After 300 pulls it is still «1.8», and after 1,000 it is «1.39»",
         *average[[299, 999]],
         within=(0.05, 0.005),
+    )
+
+
+def test_the_standard_error(run):
+    chapter.says("Here are «10,000» averages, each of «400» pulls", *run.payouts.shape)
+    chapter.says(r"payouts have $\sigma = «2.9»$", run.payouts.std(), within=0.05)
+    chapter.says("about «95%» of the time", run.within.mean(), within=0.012)
+    chapter.says(
+        "The formula gives «0.145», and the averages bear it out",
+        run.standard_error,
+        within=run.slack(0.0005, 0.0005),
+        holds=abs(run.averages.std() / run.standard_error - 1) < 0.03,
     )

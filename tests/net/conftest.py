@@ -1,5 +1,7 @@
 """These tests plant faults in a tiny chapter, to show that the regression net catches them."""
 
+import shutil
+
 import pytest
 
 from tests import refresh
@@ -39,6 +41,12 @@ course.explore(draw, x=course.slider("Parts", [1, 2, 3], 2))
 
 # %% [markdown]
 # **Widget.** It shrinks.
+
+# %%
+result = bl.simulate(bl.UCB(c=2), bl.GaussianBandit(), runs=400, steps=100)
+
+# %% [markdown]
+# UCB earns 0.98 a step.
 """
 
 
@@ -49,3 +57,9 @@ def sample(tmp_path_factory):
     (folder / "01_sample.py").write_text(SAMPLE, encoding="utf-8")
     refresh.main(["--folder", str(folder)])
     return folder / "01_sample"
+
+
+@pytest.fixture
+def stem(sample, tmp_path):
+    shutil.copytree(sample.parent, tmp_path, dirs_exist_ok=True)
+    return tmp_path / sample.name

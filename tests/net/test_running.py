@@ -1,5 +1,6 @@
 """Faults that show when a notebook runs, seen through a real pytest."""
 
+import json
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -16,6 +17,15 @@ PLANTED = {
     "slider": ("[1, 2, 3], 2", "[0, 2, 3], 2", ["widget 1", "'Parts' at 0", "ZeroDivisionError"]),
     "warning": ("import time", "import time, warnings; warnings.warn('careful')", ["careful"]),
 }
+# The library warns as it is imported. The finder stands in for a line in its own source.
+WARNS_ON_IMPORT = """import sys, time, warnings
+class Finder:
+    def find_spec(self, name, *_):
+        if name == {!r}: warnings.warn('loud import')
+sys.meta_path.insert(0, Finder())"""
+for module in ("bandit_lib", "matplotlib"):
+    planted = json.dumps(WARNS_ON_IMPORT.format(module))[1:-1]
+    PLANTED[f"import_{module}"] = "import time", planted, ["loud import"]
 HARMLESS = {
     "import time": "import time, matplotlib; matplotlib.rc('font', family='serif', size=7)",
     "[1, 2, 4]": "[1, 2 + 1e-15, 4]",

@@ -1,7 +1,6 @@
 """Faults that show in the saved files, and the command that rewrites them."""
 
 import os
-import shutil
 
 import nbformat
 import pytest
@@ -10,12 +9,6 @@ from nbformat.v4 import new_output
 from tests import refresh
 from tests.regression import hygiene
 from tests.regression.chapter import Chapter
-
-
-@pytest.fixture
-def stem(sample, tmp_path):
-    shutil.copytree(sample.parent, tmp_path, dirs_exist_ok=True)
-    return tmp_path / sample.name
 
 
 def faults(stem):

@@ -1,19 +1,19 @@
 """Runs inside the kernels that test and refresh the chapters, and never in a reader's.
 
-It adds each figure's summary to the output's metadata, and keeps the widgets for probing.
+It adds each figure's summary to the output's metadata, and keeps the widgets for probing. It
+imports nothing before the chapter has, or it would swallow a warning that readers see.
 """
 
 import json
+import sys
 
 from IPython import get_ipython
-from matplotlib.figure import Figure
-
-from bandit_lib.course.widgets import Panel
-
-from . import series
-from .probing import probe
 
 panels = []
+
+
+def _is_a(thing, module, name):
+    return isinstance(thing, getattr(sys.modules.get(module), name, ()))
 
 
 def install():
@@ -22,10 +22,12 @@ def install():
 
     def format_with_series(shown, *args, **kwargs):
         data, metadata = plain_format(shown, *args, **kwargs)
-        if isinstance(shown, Panel):
+        if _is_a(shown, "bandit_lib.course.widgets", "Panel"):
             panels.append(shown)
             shown = shown.figure
-        if isinstance(shown, Figure):
+        if _is_a(shown, "matplotlib.figure", "Figure"):
+            from . import series
+
             # One line a series keeps the notebook's JSON short.
             summary = series.summarise(shown)
             metadata[series.KEY] = [
@@ -38,6 +40,8 @@ def install():
 
 def print_probes():
     """Print, as JSON, the faults and redraw times of every widget shown so far."""
+    from .probing import probe
+
     report = []
     for panel in panels:
         faults, seconds = probe(panel)

@@ -1,0 +1,54 @@
+"""The generated tables and footers, and the routes."""
+
+import shutil
+
+import pytest
+
+from bandit_course import outline
+from tests import contents
+from tests.regression.chapter import CHAPTERS, Chapter
+from tests.regression.kernels import ROOT
+from tests.regression.running import Run, code_of
+
+SHORT_ROUTE = outline.routes(list(map(Chapter, CHAPTERS)))["practitioner"]
+
+
+def test_tables_and_footers_are_up_to_date():
+    assert not [path.name for path in contents.stale(ROOT)], "run python -m tests.refresh"
+
+
+def test_a_new_chapter_is_listed_and_linked_from_its_own_text(tmp_path):
+    shutil.copy(ROOT / "README.md", tmp_path)
+    folder = shutil.copytree(
+        ROOT / "chapters", tmp_path / "chapters", ignore=shutil.ignore_patterns("*.ipynb")
+    )
+    text = "# %% [markdown]\n# # 99 · Last\n#\n# *What next?*\n#\n# Allow about 5 minutes.\n"
+    (folder / "99_last.py").write_text(text, encoding="utf-8")
+    stale = {path.stem: text for path, text in contents.stale(tmp_path).items()}
+    assert set(stale) == {"README", "00_start", CHAPTERS[-1], "99_last"}
+    assert "| [99 · Last](chapters/99_last.ipynb) | What next? | 5 |" in stale["README"]
+    assert "| [99 · Last](99_last.ipynb) | What next? | 5 |" in stale["00_start"]
+    assert stale[CHAPTERS[-1]].endswith("# [99 · Last →](99_last.ipynb)\n")
+    assert stale["99_last"].endswith(f"({CHAPTERS[-1]}.ipynb) · [Contents](00_start.ipynb)\n")
+
+
+def test_the_short_route_takes_three_hours_and_reaches_thompson_in_the_second():
+    numbers = [stop.chapter.number for stop in SHORT_ROUTE.stops]
+    before = sum(stop.minutes for stop in SHORT_ROUTE.stops[: numbers.index("12")])
+    assert 60 <= before < 120
+    assert SHORT_ROUTE.minutes <= 180
+    assert numbers[-1] == "14"
+
+
+@pytest.mark.parametrize("stop", SHORT_ROUTE.stops, ids=lambda stop: stop.chapter.name)
+def test_a_stop_runs_and_can_be_answered_without_what_is_skipped(stop):
+    chapter = stop.chapter
+    taken = {cell for section in stop.sections for cell in outline.cells_under(chapter, section)}
+    imports, *rest = code_of(chapter)
+    kept = [chapter.cells[cell].source for cell in sorted(taken)]
+    answers = {
+        chapter.cells[e.cell].source: f"{e.solution_code}\n{e.check}" for e in stop.exercises
+    }
+    run = Run([imports, *(answers.get(code, code) for code in kept if code in [*rest, *answers])])
+    for exercise in stop.exercises:
+        assert run.cell(exercise.check).shown.passed
