@@ -16,20 +16,30 @@ def _is_a(thing, module, name):
     return isinstance(thing, getattr(sys.modules.get(module), name, ()))
 
 
+def _labels(panel):
+    """Yield the words on a widget's controls, which a translation needs."""
+    for control in panel.controls.values():
+        yield control.description
+        names = [name for name, _ in getattr(control, "options", ())]
+        yield from (name for name in names if any(map(str.isalpha, name)))
+
+
 def install():
     formatter = get_ipython().display_formatter
     plain_format = formatter.format
 
     def format_with_series(shown, *args, **kwargs):
         data, metadata = plain_format(shown, *args, **kwargs)
+        words = {}
         if _is_a(shown, "bandit_lib.course.widgets", "Panel"):
             panels.append(shown)
+            words["controls"] = " | ".join(_labels(shown))
             shown = shown.figure
         if _is_a(shown, "matplotlib.figure", "Figure"):
             from . import series
 
             # One line a series keeps the notebook's JSON short.
-            summary = series.summarise(shown)
+            summary = series.summarise(shown) | words
             metadata[series.KEY] = [
                 json.dumps(item, ensure_ascii=False) for item in summary.items()
             ]
