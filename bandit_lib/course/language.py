@@ -1,8 +1,33 @@
 """The language of the feedback and the controls. It is English until a notebook asks otherwise."""
 
 import gettext
+from importlib import metadata, resources
+from importlib.resources.abc import Traversable
+
+from .. import validate
+
+MESSAGES = "messages.mo"
 
 _catalogue = gettext.NullTranslations()
+
+
+def set_language(language: str) -> None:
+    """Give feedback, and label new controls, in a language such as "en" or "zh"."""
+    global _catalogue
+    if language == "en":
+        _catalogue = gettext.NullTranslations()
+    elif language in (found := translations()):
+        with found[language].open("rb") as file:
+            _catalogue = gettext.GNUTranslations(file)
+    else:
+        raise ValueError(validate.complaint("language", f"one of {['en', *found]}", language))
+
+
+def translations() -> dict[str, Traversable]:
+    """Return the compiled catalogue of each installed language."""
+    entries = metadata.entry_points(group="bandit_lib.translations")
+    folders = [folder for entry in entries for folder in resources.files(entry.module).iterdir()]
+    return {folder.name: folder / MESSAGES for folder in folders if (folder / MESSAGES).is_file()}
 
 
 def _(message: str) -> str:
