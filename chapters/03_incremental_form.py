@@ -20,7 +20,7 @@
 # - meet the step size, the target and the error, of which most later learning rules are made, and
 # - write a complete bandit algorithm in a dozen lines.
 #
-# Allow about 50 minutes, with the exercises.
+# Allow about 50 minutes, with the exercises, or 40 without the optional one.
 
 # %%
 import timeit
@@ -165,6 +165,38 @@ course.check("average_without_rewards", my_average)
 # pull paid 4, the average would not have moved. It paid 6 more, and a surplus of 6 shared among
 # three pulls is 2 each. So the average rises from 4 to 6, and we never looked at the first two
 # rewards.
+
+# %% jupyter={"source_hidden": true}
+# Draw one update on a number line.
+old, R, n = 4, 10, 3
+new = old + (R - old) / n
+blue, orange = bl.COLOURS["EpsilonGreedy"], bl.COLOURS["UCB"]
+fig, ax = bl.figure(height=2.7)
+ax.axhline(0, color="0.45", linewidth=1)
+shares = np.linspace(old, R, n + 1)
+ax.barh(0.75, np.diff(shares), 0.3, shares[:-1], color=(orange, 0.3), edgecolor="white", lw=3)
+ax.barh(0.75, new - old, 0.3, old, color=blue, edgecolor="white", linewidth=3)
+words = {"ha": "center", "va": "center", "fontsize": 12}
+ax.text((old + new) / 2, 0.74, f"move: 1/{n} of it", color="white", weight="bold", **words)
+ax.text((old + R) / 2, 1.42, f"error: {R} − {old} = {R - old}", **words)
+for end, y, colour in [(R, 1.17, orange), (new, 0.3, blue)]:
+    arrow = {"arrowstyle": "-|>", "color": colour, "lw": 2, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", (end, y), (old, y), arrowprops={**arrow, "mutation_scale": 18})
+for x, top, name, colour, fill in [
+    (old, 1.17, f"old average\n$Q_{{{n}}} = {old}$", blue, "white"),
+    (new, 0.6, f"new average\n$Q_{{{n + 1}}} = {new:g}$", blue, blue),
+    (R, 1.17, f"reward\n$R_{{{n}}} = {R}$", orange, orange),
+]:
+    ax.vlines(x, 0, top, "0.45", ":", linewidth=1)
+    ax.plot(x, 0, "o", color=colour, markerfacecolor=fill, markersize=12, markeredgewidth=2)
+    ax.text(x, -0.68, name, linespacing=1.4, **words | {"va": "baseline"})
+ax.set(xlim=(min(old, R) - 1, max(old, R) + 1), ylim=(-0.9, 1.65))
+ax.set_axis_off()
+fig
+
+# %% [markdown]
+# **Figure.** One update. The gap from the old average to the reward, called the error, is cut into
+# as many shares as there have been pulls, and the average moves by one share.
 #
 # The same reasoning works for any $n$. Start from the definition of $Q_{n+1}$:
 #
@@ -269,9 +301,13 @@ def running_estimates(rewards, first):
     return np.array(Q)  # Q_1, Q_2, ...
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw the arm's rewards and estimates, and take the latest update apart.
+payouts = np.random.default_rng(3).normal(2, 1, 30)
+
+
 def draw_update(n, first):
-    rewards = np.random.default_rng(3).normal(2, 1, 30)[:n]
+    rewards = payouts[:n]
     Q = running_estimates(rewards, first)
     old, new, R = Q[-2], Q[-1], rewards[-1]
     fig, ax = bl.figure()
@@ -281,7 +317,7 @@ def draw_update(n, first):
     ax.plot([n, n], [old, R], ":", label="error")
     ax.plot([n, n], [old, new], linewidth=5, solid_capstyle="butt", label="move")
     ax.set(xlabel="Pull n", ylabel="Reward", xlim=(0, 31), ylim=(-2.5, 6.5))
-    ax.set_title(f"old {old:.2f}  +  step size 1/{n}  ×  error {R - old:.2f}  =  new {new:.2f}")
+    ax.set_title(f"old {old:z.2f}  +  step size 1/{n}  ×  error {R - old:z.2f}  =  new {new:z.2f}")
     fig.legend(loc="outside lower center", ncols=5, frameon=False)
     return fig
 
@@ -311,18 +347,24 @@ course.explore(
 #
 # The first bracket is the new reward's noise, with variance $\sigma^2$. The second is the
 # estimation error of an average of $n - 1$ rewards, with variance $\sigma^2 / (n - 1)$, as chapter
-# 02 showed. They are independent and have mean 0, so the mean square of the error is the sum,
-# $\sigma^2 + \sigma^2 / (n - 1)$. To see it, we update 2,000 estimates side by side. Both axes are
-# logarithmic, so a quantity that shrinks in proportion to $1/n$ falls along a straight line.
+# 02 showed. They are independent and have mean 0, so when we square the error
+# [the cross term vanishes](00_start.ipynb#Why-cross-terms-vanish) on average. Its mean square is
+# the sum, $\sigma^2 + \sigma^2 / (n - 1)$. To see it, we update 2,000 estimates side by side. Both
+# axes are logarithmic, so a quantity that shrinks in proportion to $1/n$ falls along a straight
+# line.
 
 # %%
-paid = np.random.default_rng(0).normal(2, 1, (1000, 2000))  # a row a pull, a column a run
-before = running_estimates(paid, first=np.zeros(2000))[:-1]  # Q_n, in the same row as R_n
+value, noise, pulls, runs = 2, 1, 1000, 2000
+paid = np.random.default_rng(0).normal(value, noise, (pulls, runs))
+before = running_estimates(paid, first=np.zeros(runs))[:-1]  # Q_n, in the same row as R_n
+gaps = {"error": paid - before, "estimation error": before - value}
 
+# %% jupyter={"source_hidden": true}
+# Draw the mean square of each kind of error, from the second pull on.
 fig, ax = bl.figure()
-for name, gaps in {"error": paid - before, "estimation error": before - 2}.items():
-    mean, sem = np.transpose([bl.estimate(row**2) for row in gaps[1:]])
-    bl.band(ax, range(2, 1001), mean, sem, label=name)
+for name, gap in gaps.items():
+    mean, sem = np.transpose([bl.estimate(row**2) for row in gap[1:]])
+    bl.band(ax, range(2, len(gap) + 1), mean, sem, label=name)
 ax.set(xlabel="Pull n", ylabel="Mean square", xscale="log", yscale="log")
 bl.label_lines(ax)
 fig
@@ -428,7 +470,8 @@ def run(pull, k, epsilon, steps, rng):
 
 # %%
 rng = np.random.default_rng(0)
-values, stored = [0.2, 1.2, 0.6, -0.5], [[], [], [], []]
+values = [0.2, 1.2, 0.6, -0.5]
+stored = [[] for _ in values]
 
 
 def pull_and_store(A):
@@ -436,9 +479,9 @@ def pull_and_store(A):
     return stored[A][-1]
 
 
-print("incremental:", run(pull_and_store, k=4, epsilon=0.1, steps=10_000, rng=rng).round(8))
-print("stored:     ", np.round([np.mean(rewards) for rewards in stored], 8))
-
+incremental = run(pull_and_store, k=len(values), epsilon=0.1, steps=10_000, rng=rng)
+print("incremental:", incremental.round(8))
+print("stored:     ", np.round([np.mean(rewards) if rewards else 0 for rewards in stored], 8))
 
 # %% [markdown]
 # The two agree in every digit shown. One needed 10,000 stored rewards, and the other needed eight
@@ -467,16 +510,20 @@ class IncrementalAverager:
 
 
 # %%
-record = bl.trace(bl.EpsilonGreedy(epsilon=0.1), bl.GaussianBandit(), steps=1000)
-agent, agreed = IncrementalAverager(10, rng), 0
+testbed = bl.GaussianBandit()
+record = bl.trace(bl.EpsilonGreedy(epsilon=0.1), testbed, steps=1000)
+agent, agreed = IncrementalAverager(testbed.k, rng), 0
 for Q, A, R in zip(record.state.Q, record.actions, record.rewards, strict=True):
     agreed += np.allclose(agent.Q, Q)
     agent.update(A, R)
-print(f"The estimates agree at {agreed:,} of 1,000 steps.")
+print(f"The estimates agree at {agreed:,} of {len(record.actions):,} steps.")
 
 
 # %% [markdown]
-# The recipe is not tied to averaging rewards. Change the target, and it learns something else.
+# ## Another target (optional)
+#
+# The recipe is not tied to averaging rewards. Change the target, and it learns something else. The
+# rest of the chapter does not need this exercise.
 #
 # ### Exercise 3E: the spread as well
 #
@@ -584,14 +631,17 @@ course.check("pulls_to_catch_up", my_pulls)
 # value with how long it takes to find the second.
 
 # %%
-truth = np.where(np.arange(1, 1001) <= 200, 1.0, 3.0)
-noisy = truth[:, None] + np.random.default_rng(0).normal(size=(1000, 200))  # 200 runs
-after = running_estimates(noisy, first=np.zeros(200))[1:]
+truth = np.where(np.arange(1, pulls + 1) <= 200, 1.0, 3.0)
+noisy = truth[:, None] + np.random.default_rng(0).normal(0, noise, (pulls, 200))  # 200 runs
+after = running_estimates(noisy, first=np.zeros_like(noisy[0]))[1:]
 
+# %% jupyter={"source_hidden": true}
+# Draw the true value, and the mean of the estimates.
 fig, ax = bl.figure()
-ax.plot(range(1, 1001), truth, "--", color=bl.COLOURS["truth"], linewidth=1, label="true value")
-bl.band(ax, range(1, 1001), *np.transpose([bl.estimate(Q) for Q in after]), label="sample average")
-ax.set(xlabel="Pull n", ylabel="Mean estimate of 200 runs", ylim=(0, 3.3))
+n = range(1, len(truth) + 1)
+ax.plot(n, truth, "--", color=bl.COLOURS["truth"], linewidth=1, label="true value")
+bl.band(ax, n, *np.transpose([bl.estimate(Q) for Q in after]), label="sample average")
+ax.set(xlabel="Pull n", ylabel=f"Mean estimate of {after.shape[1]:,} runs")
 bl.label_lines(ax)
 fig
 
