@@ -8,31 +8,66 @@ import sysconfig
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ..protocols import Floats
+from .language import _
 
-_NOT_THE_READERS = (
+#: Where code lies that a reader did not write. The registry adds the course's judges.
+NOT_THE_READERS = [
     str(Path(__file__).parents[1]),
+    "<frozen",
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")),
-)
+]
 
 
 class NotYet(Exception):
-    """The answer is wrong. The message, in Markdown, says how."""
+    """The answer is wrong.
+
+    Args:
+        seen: What was given and what was expected, in Markdown.
+        cause: Why, if there is evidence for it. A function is called only if the cause is shown.
+    """
+
+    def __init__(self, seen: str = "", cause: str | Callable[[], str] = "") -> None:
+        super().__init__(seen)
+        self.seen, self._cause = str(seen), cause
+
+    @cached_property
+    def cause(self) -> str:
+        """The sentences that say why, or an empty string."""
+        return _(self._cause() if callable(self._cause) else self._cause)
+
+    def __str__(self) -> str:
+        return sentences(self.seen, self.cause)
+
+
+def sentences(*whole: str) -> str:
+    """Set whole sentences one after another, leaving out the empty ones."""
+    return " ".join(filter(None, whole))
+
+
+@contextmanager
+def about(opening: str) -> Iterator[None]:
+    """Put a sentence in front of any `NotYet` that is raised within."""
+    try:
+        yield
+    except NotYet as verdict:
+        verdict.seen = sentences(opening, verdict.seen)
+        raise
 
 
 def is_blank(answer: Any) -> bool:
     """Tell whether an answer is still the stub: `...`, or holding or doing nothing else."""
-    if isinstance(answer, dict):
-        answer = list(answer.values())
     if isinstance(answer, type):
-        answer = [getattr(answer, name, None) for name in ("select", "update")]
-    if isinstance(answer, list | tuple):
-        return len(answer) > 0 and all(map(is_blank, answer))
+        return all(is_blank(getattr(answer, name, None)) for name in ("select", "update"))
+    if isinstance(answer, dict | list | tuple):
+        entries = answer.values() if isinstance(answer, dict) else answer
+        return len(answer) > 0 and all(entry is ... for entry in entries)
     if inspect.isfunction(answer) and answer.__name__ != "<lambda>":
         return all(
             op.opname in ("RESUME", "NOP", "RETURN_VALUE")
@@ -76,37 +111,45 @@ def _brief(value: Any, digits: int, depth: int = 0) -> str:
     return reprlib.repr(value)
 
 
+def readers_line(error: BaseException) -> str:
+    """Return the last line of the reader's own that led to an exception, if it can be found."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    theirs = (frame for frame in frames if not frame.filename.startswith(tuple(NOT_THE_READERS)))
+    return next((frame.line or "" for frame in theirs), "")
+
+
 def describe_error(error: BaseException, quote: Callable[[str], str] = code) -> str:
     """Name an exception and the reader's own line that led to it."""
-    lines = [
-        frame.line
-        for frame in traceback.extract_tb(error.__traceback__)
-        if frame.line and not frame.filename.startswith(_NOT_THE_READERS)
-    ]
-    place = f" at your line {quote(lines[-1])}" if lines else ""
-    return f"{quote(f'{type(error).__name__}: {error}')}{place}."
+    name, line = quote(f"{type(error).__name__}: {error}"), readers_line(error)
+    described = _("{error} at your line {line}.") if line else _("{error}.")
+    return described.format(error=name, line=quote(line))
+
+
+def raised(error: BaseException) -> NotYet:
+    """Return the verdict on code that raised an exception. Its type is no evidence of a cause."""
+    return NotYet(_("Your code raised {error}").format(error=describe_error(error)))
 
 
 @contextmanager
-def readers_code(subject: str, hints: Mapping[type, str] | None = None) -> Iterator[None]:
-    """Turn an exception into a sentence about `subject`, with a hint if its type has one."""
+def readers_code() -> Iterator[None]:
+    """Turn an exception in the reader's code into a verdict."""
     try:
         yield
     except NotYet:
         raise
     except (Exception, SystemExit) as error:
-        hint = (hints or {}).get(type(error), "")
-        raise NotYet(f"{subject} raised {describe_error(error)} {hint}".strip()) from None
+        raise raised(error) from error
 
 
 def require_parameters(function: Any, names: list[str]) -> None:
     """Require something that can be called with these arguments, in this order."""
     wanted = code(f"({', '.join(names)})")
     if not callable(function):
-        raise NotYet(
-            f"I expected a function that takes {wanted}, and got {show(function)}. "
-            "Pass the function itself, with no brackets after its name."
+        seen = _(
+            "I expected a function that takes {wanted}, and got {got}. Pass the function itself, "
+            "with no brackets after its name."
         )
+        raise NotYet(seen.format(wanted=wanted, got=show(function)))
     try:
         signature = inspect.signature(function)
     except ValueError:  # a built-in: calling it will tell
@@ -114,41 +157,41 @@ def require_parameters(function: Any, names: list[str]) -> None:
     try:
         signature.bind(*names)
     except TypeError:
-        raise NotYet(f"It should take {wanted}, but yours takes {code(str(signature))}.") from None
+        cause = _("It should take {wanted}, but yours takes {got}.")
+        raise NotYet(cause=cause.format(wanted=wanted, got=code(str(signature)))) from None
 
 
-def as_numbers(value: Any, shape: tuple[int, ...], lead: str) -> Floats:
-    """Read a value as an array of this shape. `lead` starts any complaint: "Your answer is"."""
-    wanted = f"{' × '.join(map(str, shape))} numbers" if shape else "one number"
-    if value is None:
-        raise NotYet(f"{lead} `None`, where I expected {wanted}. Is a `return` missing?")
+def as_numbers(value: Any, shape: tuple[int, ...] | None = None) -> Floats:
+    """Read a value as an array of real numbers, of this shape if one is given."""
     try:
         raw = np.asarray(value)
         readable = raw.dtype.kind in "biufO" and not any(x is None for x in raw.flat)
         numbers = raw.astype(float) if readable else None
     except (TypeError, ValueError, OverflowError):
         numbers = None
-    if numbers is None:
-        raise NotYet(f"{lead} {show(value)}, where I expected {wanted}.")
-    if numbers.shape != shape:
-        found = f"has shape {code(str(numbers.shape))}" if numbers.shape else "is one number"
-        raise NotYet(f"{lead} {show(value)}, which {found}, where I expected {wanted}.")
-    return numbers
+    if numbers is not None and shape in (None, numbers.shape):
+        return numbers
+    if not shape:
+        seen = _("I got {got}, where I expected one number.")
+    elif numbers is None or not numbers.shape:
+        seen = _("I got {got}, where I expected {wanted} numbers.")
+    else:
+        seen = _("I got {got}, which has shape {shape}, where I expected {wanted} numbers.")
+    wanted, found = " × ".join(map(str, shape or ())), code(str(np.shape(numbers)))
+    raise NotYet(seen.format(got=show(value), wanted=wanted, shape=found))
 
 
-def as_arm(value: Any, k: int, lead: str) -> int:
-    """Read a value as one of `k` arms. `lead` starts any complaint."""
+def as_arm(value: Any, k: int) -> int:
+    """Read a value as one of `k` arms."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
-    is_whole = isinstance(value, int | np.integer) and not isinstance(value, bool)
-    if is_whole and 0 <= value < k:
+    if isinstance(value, int | np.integer) and not isinstance(value, bool) and 0 <= value < k:
         return int(value)
-    if value is None:
-        hint = "Is a `return` missing?"
-    elif is_whole:
-        hint = "Arms count from 0."
-    elif isinstance(value, float | np.floating):
-        hint = "That is a float: return the arm's index as an integer, not its value."
-    else:
-        hint = "Return a single integer."
-    raise NotYet(f"{lead} {show(value)}, where I expected an arm from 0 to {k - 1}. {hint}")
+    cause = ""
+    if isinstance(value, float | np.floating):
+        cause = _("That is a float. An arm is named by its index, an integer, not by its value.")
+    elif isinstance(value, list | tuple | np.ndarray):
+        cause = _("That is a sequence, and an arm is a single integer.")
+    seen = _("I got {got}, where I expected an arm from 0 to {last}.")
+    got = code(repr(float(value))) if isinstance(value, float) else show(value)
+    raise NotYet(seen.format(got=got, last=k - 1), cause)

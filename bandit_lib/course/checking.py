@@ -1,22 +1,28 @@
 """`check`: judge an answer, and show the verdict in the notebook."""
 
 import difflib
+import sys
+import traceback
 import warnings
+from collections.abc import Callable
 from dataclasses import dataclass
+from types import CodeType
 from typing import Any
 
 import numpy as np
-from IPython.core.getipython import get_ipython
-from IPython.display import display
 
-from .answers import NotYet, code, is_blank, show
+from . import time_limit as limits
+from .answers import NOT_THE_READERS, NotYet, code, is_blank, raised, readers_line, sentences, show
+from .language import N_, _
+from .probes import codes_of, silence
 from .records import Status, record
-from .registry import judges
+from .registry import Judge, is_ours, judges
+from .repairs import find_repair
 
 _OPENINGS = {
-    "passed": "✓ **Correct.**",
-    "failed": "✗ **Not yet.**",
-    "untried": "**Not attempted.**",
+    "passed": N_("✓ **Correct.**"),
+    "failed": N_("✗ **Not yet.**"),
+    "untried": N_("**Not attempted.**"),
 }
 
 
@@ -27,6 +33,8 @@ class Feedback:
     exercise: str
     status: Status  #: "passed", "failed" or "untried".
     message: str  #: What the reader is shown, in Markdown.
+    cause: str = ""  #: The part of the message that says why it is wrong, if there is evidence.
+    fault: BaseException | None = None  #: What a broken judge raised. The status is "untried".
 
     @property
     def passed(self) -> bool:
@@ -39,31 +47,91 @@ class Feedback:
 
 def check(exercise: str, answer: Any) -> Feedback:
     """Judge an answer to the named exercise, show the feedback, and return it. It never raises."""
-    status, text = _judge(exercise, answer)
-    feedback = Feedback(exercise, status, f"{_OPENINGS[status]} {text}")
-    if hasattr(get_ipython(), "kernel"):
+    try:
+        status, text, cause = _verdict(exercise, answer)
+        feedback = Feedback(exercise, status, sentences(_(_OPENINGS[status]), text, cause), cause)
+    except (Exception, SystemExit) as error:
+        feedback = Feedback(exercise, "untried", _apology(exercise, error), fault=error)
+    ipython = sys.modules.get("IPython")
+    if ipython and hasattr(ipython.get_ipython(), "kernel"):
         bundle = {"text/markdown": feedback.message, "text/plain": feedback.message}
-        display(bundle, raw=True, metadata=record(str(exercise), status))
+        saved = {} if feedback.fault else record(str(exercise), feedback.status)
+        ipython.display.display(bundle, raw=True, metadata=saved)
     else:
         print(feedback.message)
     return feedback
 
 
-def _judge(name: str, answer: Any) -> tuple[Status, str]:
-    exercises = judges()
+def _verdict(name: str, answer: Any) -> tuple[Status, str, str]:
     if not isinstance(name, str):
-        return "failed", f"The exercise's name comes first, in quotes. I got {show(name)}."
-    if name not in exercises:
-        nearest = ", ".join(map(code, difflib.get_close_matches(name, exercises, cutoff=0)))
-        return "failed", f"No exercise is called {code(name)}. The nearest names are {nearest}."
+        text = _("The exercise's name comes first, in quotes. I got {got}.")
+        return "failed", text.format(got=show(name)), ""
+    if name not in judges():
+        nearest = ", ".join(map(code, difflib.get_close_matches(name, judges(), cutoff=0)))
+        text = _("No exercise is called {name}. The nearest names are {nearest}.")
+        return "failed", text.format(name=code(name), nearest=nearest), ""
+    if is_blank(answer):
+        text = _("Replace `...` with your answer and run the cell again.")
+        empty = _("As it stands, it does nothing and returns None.") if callable(answer) else ""
+        return "untried", sentences(text, empty), ""
+    # An overflow or 0/0 is reported through the value that it gives.
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        return _judge(judges()[name], answer)
+
+
+def _judge(judge: Judge, answer: Any) -> tuple[Status, str, str]:
+    is_readers = _readers(judge, answer)
+    seconds = getattr(judge, "seconds", limits.CHECK_SECONDS)
     try:
-        if is_blank(answer):
-            empty = " As it stands, it does nothing and returns None." if callable(answer) else ""
-            return "untried", f"Replace `...` with your answer and run the cell again.{empty}"
-        # An overflow or 0/0 is reported through the value that it gives.
-        with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
-            return "passed", exercises[name](answer)
-    except NotYet as verdict:
-        return "failed", str(verdict)
-    except Exception:  # an answer so odd that reading it failed: still no traceback of ours
-        return "failed", f"I can't read {show(answer)} as the kind of answer that is asked for."
+        with limits.time_limit(is_readers, limits.CALL_SECONDS, seconds):
+            remark = judge(answer)
+    except NotYet as failure:
+        verdict = failure
+    except limits.TimeUp as stopped:
+        text = _("Your code was still running after {seconds:g} seconds, so I stopped it.")
+        line = readers_line(stopped)
+        place = _("It was at your line {line}.").format(line=code(line)) if line else ""
+        return "failed", sentences(text.format(seconds=stopped.seconds), place), ""
+    except (Exception, SystemExit) as error:
+        if not any(is_readers(f.f_code) for f, _line in traceback.walk_tb(error.__traceback__)):
+            raise
+        verdict = raised(error)  # the judge called the answer itself
+    else:
+        if not isinstance(remark, str | None):
+            raise TypeError(f"a judge returns a remark or raises NotYet, but it gave {remark!r}")
+        return "passed", remark or "", ""
+    try:
+        with limits.time_limit(is_readers, limits.CALL_SECONDS, seconds), silence():
+            cause = verdict.cause
+    except limits.TimeUp:  # on some other input: the failure that was seen still stands
+        cause = ""
+    if not cause and seconds <= limits.CHECK_SECONDS:  # a long judge can't be run again and again
+        cause = find_repair(judge, answer, is_readers)
+    return "failed", verdict.seen, cause
+
+
+def _readers(judge: Judge, answer: Any) -> Callable[[CodeType], bool]:
+    """Return a test for the reader's code, which may share a file or a cell with the judge."""
+    own, judges_files = set(codes_of(answer)), {c.co_filename for c in codes_of(judge)}
+    return lambda c: (
+        c in own
+        or not (c.co_filename in judges_files or c.co_filename.startswith(tuple(NOT_THE_READERS)))
+    )
+
+
+def _apology(name: str, error: BaseException) -> str:
+    try:
+        ours = is_ours(judges()[name])
+    except Exception:  # the course's judges would not load
+        ours = True
+    if ours:
+        text = _(
+            "**Not checked.** The check itself broke, with {error}. That is our fault, and says "
+            "nothing of your answer. Please report it, and compare with the solution meanwhile."
+        )
+    else:
+        text = _(
+            "**Not checked.** The check itself broke, with {error}. That is a fault in the "
+            "exercise, and says nothing of your answer. Please tell its author."
+        )
+    return text.format(error=code(f"{type(error).__name__}: {error}"))

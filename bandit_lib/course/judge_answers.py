@@ -1,140 +1,139 @@
-"""Judging a number, a choice or a formula. The right answer is never given away."""
+"""Judging a number or a choice. The right answer is never given away.
 
-from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
+A `mistakes` dict maps a cause to the answer that would show it. `part` names one entry of a dict.
+"""
+
+import os.path
+import re
+import unicodedata
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 
-from .answers import NotYet, as_numbers, code, show
+from .answers import NotYet, about, as_numbers, code, show
+from .language import _
+
+# The last line has what a Chinese keyboard gives for the keys . / [ and ].
+_TYPED_AS = str.maketrans(
+    {"−": "-", "×": "*", "·": "*", "⋅": "*", "∙": "*", "∗": "*", "÷": "/", "⁄": "/", "∕": "/"}
+    | {"。": ".", "、": "/", "【": "(", "】": ")"}
+)
+_FILLER = re.compile(r"^(the|option|line|in|c ?=)\b ?| (agent|one)$")
+
+
+def as_ascii(text: str) -> str:
+    """Turn full-width characters, dashes and the signs of arithmetic into Python's own."""
+    text = unicodedata.normalize("NFKC", text).translate(_TYPED_AS)
+    return "".join("-" if unicodedata.category(c) == "Pd" else c for c in text).strip()
+
+
+def about_part(part: str) -> AbstractContextManager[None]:
+    """Say which entry of the answer a `NotYet` is about, if it has several."""
+    return about(_("Look again at {part}.").format(part=code(part)) if part else "")
 
 
 def parts(answer: Any, *keys: str) -> list[Any]:
-    """Return the entries of an answer that has several parts, in the order of `keys`."""
+    """Return the entries of an answer that is a dict, in the order of `keys`."""
     if not isinstance(answer, dict) or set(answer) != set(keys):
-        names = ", ".join(code(repr(key)) for key in keys)
-        raise NotYet(f"I expected a dict with the keys {names}, and got {show(answer)}.")
+        seen = _("I expected a dict with the keys {keys}, and got {got}.")
+        raise NotYet(seen.format(keys=", ".join(map(show, keys)), got=show(answer)))
     if blank := [code(key) for key in keys if answer[key] is ...]:
-        raise NotYet(f"There is still `...` for {', '.join(blank)}.")
+        raise NotYet(_("There is still `...` for {keys}.").format(keys=", ".join(blank)))
     return [answer[key] for key in keys]
 
 
 def read_number(
-    answer: Any, what: str = "Your answer", low: float = -np.inf, high: float = np.inf
+    answer: Any, low: float = -np.inf, high: float = np.inf, *, part: str = ""
 ) -> float:
-    """Read an answer as one finite number from `low` to `high`."""
-    if answer is None:
-        raise NotYet(f"{what} is `None`, where I expected a number.")
-    if isinstance(answer, str):  # formulas go in quotes, so a number such as "1/4" may too
-        try:
-            answer = float(Fraction("".join(answer.translate(_TYPED_AS).split())))
-        except (ValueError, ArithmeticError):
-            raise NotYet(
-                f"{what} is {show(answer)}. I expected a number, with no quotes."
-            ) from None
-    value = float(as_numbers(answer, (), f"{what} is"))
-    if not np.isfinite(value):
-        raise NotYet(f"{what} is {show(value)}, where I expected a finite number.")
-    if not low <= value <= high:
-        raise NotYet(f"{what} is {show(value)}, but it must lie from {low:g} to {high:g}.")
+    """Read an answer as one finite number from `low` to `high`. It may be text, such as "1/4"."""
+    with about_part(part):
+        value = float(as_numbers(_from_text(answer) if isinstance(answer, str) else answer, ()))
+        if not np.isfinite(value):
+            seen = _("Your answer is {got}, where I expected a finite number.")
+            raise NotYet(seen.format(got=show(value)))
+        if not low <= value <= high:
+            seen = _("Your answer is {got}, but it must lie from {low:g} to {high:g}.")
+            raise NotYet(seen.format(got=show(value), low=low, high=high))
     return value
+
+
+def _from_text(answer: str) -> float:
+    text = "".join(as_ascii(answer).split())
+    if re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", text):
+        text = text.replace(",", "")
+    top, slash, bottom = text.removesuffix("%").partition("/")
+    try:
+        return float(top) / float(bottom if slash else 1) / (100 if text.endswith("%") else 1)
+    except (ValueError, ArithmeticError):
+        seen = _("Your answer is {got}. I expected a number, with no quotes.")
+        raise NotYet(seen.format(got=show(answer))) from None
 
 
 def expect_number(
     answer: Any,
     expected: float,
-    tolerance: float,
+    tolerance: float = 1e-9,
     mistakes: Mapping[str, float] | None = None,
-    what: str = "Your answer",
+    *,
+    part: str = "",
 ) -> None:
     """Require a number within `tolerance`. `mistakes` holds the numbers that known slips give."""
-    value = read_number(answer, what)
+    value = read_number(answer, part=part)
     if abs(value - expected) <= tolerance:
         return
-    causes = [d for d, wrong in (mistakes or {}).items() if abs(value - wrong) <= tolerance]
-    if expected and abs(value / 100 - expected) <= tolerance:
-        causes.append("That looks like a percentage: divide it by 100.")
-    if abs(value - expected) <= 10 * tolerance:
-        causes.append("It is close: if you rounded, keep more digits.")
-    side = "high" if value > expected else "low"
-    raise NotYet(f"{what} is {show(value)}, which is too {side}. {''.join(causes[:1])}".strip())
+    causes = [c for c, wrong in (mistakes or {}).items() if abs(value - wrong) <= tolerance]
+    if not causes and abs(expected) > tolerance:
+        digits = len(f"{value:.12f}".rstrip("0").partition(".")[2])
+        rounded = value in (round(expected, digits), int(expected * 10**digits) / 10**digits)
+        general = {
+            _("That looks like a percentage: divide it by 100."): (
+                abs(expected) <= 1 and abs(value / 100 - expected) <= tolerance
+            ),
+            _("The size is right, and the sign is wrong."): abs(value + expected) <= tolerance,
+            _("It is close, but too coarsely rounded: keep more digits."): (
+                rounded and abs(value - expected) <= min(10 * tolerance, 0.1 * abs(expected))
+            ),
+        }
+        causes = [cause for cause, fits in general.items() if fits]
+    if value > expected:
+        seen = _("Your answer is {got}, which is too high.")
+    else:
+        seen = _("Your answer is {got}, which is too low.")
+    with about_part(part):  # a number that two slips would give is evidence for neither
+        raise NotYet(seen.format(got=show(value)), causes[0] if len(causes) == 1 else "")
 
 
 def expect_choice(
-    answer: Any, right: str | int, wrong: Mapping[Any, str], what: str = "Your answer"
+    answer: Any, right: str | int, wrong: Mapping[Any, str], *, part: str = ""
 ) -> None:
-    """Require the `right` option. `wrong` says, for each other option, why not."""
-
-    def plain(option: Any) -> str:
-        return str(option).strip(" ()").casefold().removesuffix(".0")
-
-    if plain(answer) == plain(right):
+    """Require the `right` option, in any form that is unambiguous. `wrong` says why not another."""
+    options, given = sorted([right, *wrong], key=str), _plain(answer)
+    forms = {option: {_plain(option), _plain(_(str(option)))} for option in options}
+    meant = [option for option in options if given in forms[option]] or [
+        option for option in options if any(_is_form_of(given, form) for form in forms[option])
+    ]
+    if meant == [right]:
         return
-    for option, reason in wrong.items():
-        if plain(answer) == plain(option):
-            raise NotYet(f"{what} is {show(option)}. {reason}")
-    options = ", ".join(map(show, sorted([right, *wrong])))
-    raise NotYet(f"{what} is {show(answer)}, where I expected one of {options}.")
+    with about_part(part):
+        if len(meant) == 1:
+            raise NotYet(_("Your answer is {got}.").format(got=show(meant[0])), wrong[meant[0]])
+        seen = _("Your answer is {got}, where I expected one of {options}.")
+        raise NotYet(seen.format(got=show(answer), options=", ".join(map(show, options))))
 
 
-def expect_formula(
-    answer: Any,
-    expected: str,
-    symbols: Mapping[str, Sequence[float]],
-    mistakes: Mapping[str, str] | None = None,
-    what: str = "Your formula",
-) -> None:
-    """Require a string or SymPy expression that equals `expected`, in any equivalent form.
-
-    `symbols` gives each symbol's value at a few points, the plainest first. SymPy evaluates
-    both sides there to 30 digits, which unlike `simplify` cannot miss an identity.
-    """
-    import sympy  # here, because it is slow to load and most checks do without
-    from sympy.parsing import sympy_parser as parser
-
-    names = {name: sympy.Symbol(name) for name in symbols}
-    rules = (*parser.standard_transformations, parser.convert_xor, parser.implicit_multiplication)
-    points = [dict(zip(symbols, at, strict=True)) for at in zip(*symbols.values(), strict=True)]
-
-    def evaluator(formula: Any) -> Callable[[Mapping[str, float]], complex]:
-        if isinstance(formula, str):
-            text = formula.translate(_TYPED_AS).replace("np.", "").strip()
-            formula = parser.parse_expr(text, {"e": sympy.E, **names}, rules)
-        formula = sympy.sympify(formula, strict=True)
-        if unknown := sorted({str(symbol) for symbol in formula.free_symbols} - set(names)):
-            allowed = ", ".join(map(code, names))
-            advice = f"Write it with {allowed} only, and `*` between factors."
-            raise NotYet(f"{what} uses {code(unknown[0])}. {advice}")
-        return lambda point: complex(
-            formula.subs({s: sympy.Rational(str(point[str(s)])) for s in formula.free_symbols})
-            .doit()
-            .evalf(30)
-        )
-
-    def agree(values: Sequence[complex], formula: str) -> Any:
-        return np.isclose(values, list(map(evaluator(formula), points)), rtol=1e-10, atol=1e-14)
-
-    try:
-        values = list(map(evaluator(answer), points))
-    except NotYet:
-        raise
-    except Exception:  # the parser runs the text, so it may raise anything
-        raise NotYet(
-            f"I can't read {show(answer)} as a formula in {', '.join(map(code, names))}. Put the "
-            'right-hand side alone in quotes, as Python: `"(1 - x)**2 / sqrt(y)"`, say.'
-        ) from None
-    for point, value, same in zip(points, values, agree(values, expected), strict=True):
-        if not same:
-            causes = [d for d, wrong in (mistakes or {}).items() if agree(values, wrong).all()]
-            at = ", ".join(code(f"{name} = {x:g}") for name, x in point.items())
-            got, want = show(value if value.imag else value.real), evaluator(expected)(point).real
-            if value and abs(value - want) < 0.002 * abs(want):
-                causes.append("If you rounded a constant, keep it exact, as in `sqrt(2)`.")
-            found = f"{what} gives {got} at {at}, and I expected {show(want)}."
-            raise NotYet(" ".join([found, *causes[:1]]))
+def _plain(option: Any) -> str:
+    text = _FILLER.sub("", as_ascii(str(option)).casefold()).lstrip(" ('\"“").rstrip(" ).'\"”")
+    return re.sub(r"(?<=\w)[-_ ]+", " ", text).removesuffix(".0")
 
 
-_TYPED_AS = str.maketrans(
-    {"−": "-", "×": "*", "·": "*", "²": "**2", "[": "(", "]": ")"}
-    | {"α": " alpha", "δ": " delta", "ε": " epsilon", "σ": " sigma"}
-)
+def _is_form_of(given: str, option: str) -> bool:
+    """Tell whether a text is a word of an option, its start, or the option with another ending."""
+    if len(option) < 2 or not option[0].isalpha():
+        return False
+    shared = len(os.path.commonprefix([given, option]))
+    is_part = len(given) >= 3 and (shared == len(given) or given in option.split())
+    has_stem = shared >= max(len(option) - 3, min(len(option), 4))
+    ending = r"e?r|e?st|s|sm|t|ic(al)?|ly|ing|wards?| as| size| method"
+    return is_part or (has_stem and bool(re.fullmatch(ending, given[shared:])))

@@ -1,140 +1,173 @@
-"""Judging a function by what it does. A `mistakes` dict maps a diagnosis to what would show it."""
+"""Judging a function by what it does.
 
-import io
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stdout
+A case is a dict of arguments, in order. Put the plainest first: the first that fails is quoted.
+A `mistakes` dict maps a cause to a wrong version of the reference, or to a list of them. The cause
+is given only if the answer behaves like that version on every case.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..protocols import Floats
-from .answers import NotYet, as_arm, as_numbers, readers_code, require_parameters, show, show_inputs
+from . import probes
+from .answers import (
+    NotYet,
+    about,
+    as_numbers,
+    readers_code,
+    require_parameters,
+    show,
+    show_inputs,
+)
+from .language import _
+from .probes import Inputs, attempt, fresh
 
-Inputs = Mapping[str, Any]
-
-# By Chernoff's bound, a right answer strays this far on one arm with probability below
-# 2 exp(−16). A check that looks at fewer than 400 arms so errs less than once in 10,000.
-SURPRISE_LIMIT = 16
-
-OWN_SEED = "A function that sets its own seed draws the same numbers every time. Draw from `rng`."
+Version = Callable[..., Any]
+Mistakes = Mapping[str, Version | Sequence[Version]]
 
 
-def call(function: Any, inputs: Inputs, hints: Mapping[type, str] | None = None) -> Any:
-    """Call the reader's function on fresh copies of `inputs`, in order."""
-    require_parameters(function, list(inputs))
-    with readers_code(subject(inputs), hints):
-        return function(*_fresh(inputs))
-
-
-def subject(inputs: Inputs) -> str:
-    """Start a sentence about one call."""
+def called(inputs: Inputs) -> str:
+    """Return the sentence that opens a report on one call."""
     shown = show_inputs(inputs)
-    return f"With {shown} your function" if shown else "Your function"
+    return _("I called your function with {inputs}.").format(inputs=shown) if shown else ""
+
+
+def call(function: Any, inputs: Inputs) -> Any:
+    """Call the reader's function on fresh copies of `inputs`, and require it to return a value."""
+    with readers_code():
+        try:
+            result = function(*fresh(inputs))
+        except TypeError as error:
+            if "Cannot cast ufunc" not in str(error):
+                raise
+            result = _call_on_floats(function, inputs, error)
+    if result is None:
+        cause = partial(probes.no_return, lambda: function(*fresh(inputs)))
+        raise NotYet(_("It returned `None`."), cause)
+    return result
+
+
+def _call_on_floats(function: Any, inputs: Inputs, error: TypeError) -> Any:
+    """Let an answer work in place on an array that happens to hold integers."""
+    for name, value in inputs.items():
+        if np.ndim(value):
+            result = attempt(function, *fresh({**inputs, name: np.array(value, float)}))
+            if not isinstance(result, BaseException):
+                return result
+    raise error
 
 
 def expect_values(
     function: Any,
-    reference: Callable[..., ArrayLike],
+    reference: Version,
     cases: Sequence[Inputs],
-    mistakes: Mapping[str, Callable[..., ArrayLike]] | None = None,
-    hints: Mapping[type, str] | None = None,
+    mistakes: Mistakes | None = None,
+    *,
     tolerance: float = 1e-9,
 ) -> None:
-    """Require the numbers that `reference` gives. Put the plainest case first: it gets quoted.
+    """Require the numbers that `reference` gives, on every case."""
+    require_parameters(function, list(cases[0]))
+    wanted = [np.asarray(reference(*fresh(case)), float) for case in cases]
 
-    `mistakes` holds wrong versions of the function, and `hints` advice by type of exception.
-    """
+    def run(case: Inputs) -> Floats:
+        return as_numbers(call(function, case))
 
-    def agree(got: Floats, other: ArrayLike) -> bool:
-        want = np.asarray(other, float)
-        if got.shape != want.shape:
+    def agree(got: Any, want: Any) -> bool:
+        if not isinstance(got, np.ndarray) or got.shape != want.shape:
             return False
         # Relative to the largest entry, since each way of writing a sum rounds differently.
         slack = tolerance * max(np.abs(want[np.isfinite(want)]).max(initial=0), 1e-3)
         return bool(np.allclose(got, want, rtol=0, atol=slack, equal_nan=True))
 
-    def output(case: Inputs) -> Floats:
-        shape = np.shape(reference(*_fresh(case)))
-        return as_numbers(call(function, case, hints), shape, f"{subject(case)} returned")
+    def behaves_like(mistake: Version, results: list[Any], failed: int) -> bool:
+        matched = False
+        for i, (case, got) in enumerate(zip(cases, results, strict=True)):
+            theirs = attempt(lambda c: np.asarray(mistake(*fresh(c)), float), case)
+            if not isinstance(theirs, BaseException) and np.isfinite(theirs).all():
+                if not agree(got, theirs):
+                    return False
+                matched = True
+            # Where the slip has no value, the answer has none either, or guards against it.
+            elif not (_has_no_value(got) or (i != failed and agree(got, wanted[i]))):
+                return False
+        return matched
 
-    def shares(mistake: Callable[..., ArrayLike], case: Inputs) -> bool:
-        try:
-            with redirect_stdout(io.StringIO()):
-                return agree(output(case), mistake(*_fresh(case)))
-        except (NotYet, ArithmeticError, ValueError, IndexError):
-            return False
+    def causes(failed: int) -> Iterator[str]:
+        results = [attempt(run, case) for case in cases]
+        yield probes.stray_randomness(None, lambda: run(cases[failed]))
+        yield from (c for c, wrong in versions(mistakes) if behaves_like(wrong, results, failed))
+        if isinstance(results[failed], np.ndarray) and np.isnan(results[failed]).any():
+            yield probes.first_nan(lambda: function(*fresh(cases[failed])))
+        yield _misshapen(results, wanted, agree)
+        if all(getattr(r, "shape", None) == w.shape for r, w in zip(results, wanted, strict=True)):
+            yield probes.distortion(*(np.concatenate(x, axis=None) for x in (results, wanted)))
+        yield probes.ignored_argument(run, lambda case: reference(*fresh(case)), cases)
 
-    for case in cases:
-        got, want = output(case), np.asarray(reference(*_fresh(case)), float)
-        if agree(got, want):
-            continue
-        # One matching case may be chance, so a diagnosis must fit most of them.
-        fits = {
-            diagnosis: sum(shares(mistake, other) for other in cases)
-            for diagnosis, mistake in (mistakes or {}).items()
-            if shares(mistake, case)
-        }
-        cause = max(fits, key=fits.__getitem__, default="")
-        if not cause or 2 * fits[cause] <= len(cases):
-            cause = "NaN comes from 0/0, ∞/∞ or ∞ − ∞." if np.isnan(got).any() else ""
-        digits = 15 if show(got) == show(want) else 6
-        returned = f"returned {show(got, digits)}, and I expected {show(want, digits)}."
-        raise NotYet(f"{subject(case)} {returned} {cause}".strip())
+    for i, (case, want) in enumerate(zip(cases, wanted, strict=True)):
+        with about(called(case)), explained_by(partial(causes, i)):
+            got = as_numbers(call(function, case), want.shape)
+            if not agree(got, want):
+                digits = 15 if show(got) == show(want) else 6
+                seen = _("It returned {got}, and I expected {wanted}.")
+                raise NotYet(seen.format(got=show(got, digits), wanted=show(want, digits)))
 
 
-def expect_shares(
-    function: Any,
-    inputs: Inputs,
-    expected: ArrayLike,
-    mistakes: Mapping[str, ArrayLike] | None = None,
-    calls: int = 2000,
-) -> None:
-    """Require `function(*inputs, rng)` to choose each arm with its `expected` probability.
+def _has_no_value(result: Any) -> bool:
+    """Tell whether a result is NaN or infinite, or is what plain Python raises in their place."""
+    if isinstance(result, np.ndarray):
+        return not np.isfinite(result).all()
+    error = result.__cause__
+    is_domain = isinstance(error, ValueError) and re.search("domain|expected a", str(error))
+    return isinstance(error, ArithmeticError) or bool(is_domain)
 
-    `mistakes` holds the probabilities that wrong versions would have on these inputs.
-    """
-    chances = np.asarray(expected, float)
-    require_parameters(function, [*inputs, "rng"])
-    lead = f"{subject(inputs)} returned"
 
-    def choices(count: int) -> list[int]:
-        rng = np.random.default_rng(0)
-        with readers_code(subject(inputs)), redirect_stdout(io.StringIO()):
-            return [
-                as_arm(function(*_fresh(inputs), rng), len(chances), lead) for _ in range(count)
-            ]
-
-    call(function, {**inputs, "rng": np.random.default_rng(0)})  # lets one call's prints through
-    arms = choices(calls)
-    if choices(min(calls, 100)) != arms[:100]:
-        raise NotYet(
-            f"{subject(inputs)} chose differently when given the same seed twice. Draw every "
-            "random number from `rng`, not from `np.random`, `random` or a generator of your "
-            "own, or an experiment can't be repeated."
+def _misshapen(results: list[Any], wanted: list[Floats], agree: Callable[..., bool]) -> str:
+    """Say how the right numbers are wrongly laid out, or that their count never changes."""
+    pairs = [(r, w) for r, w in zip(results, wanted, strict=True) if isinstance(r, np.ndarray)]
+    if len(pairs) < 3:
+        return ""
+    if (
+        len({r.shape for r, w in pairs}) == 1 < len({w.shape for r, w in pairs})
+        and pairs[0][0].ndim
+    ):
+        cause = _(
+            "It always returns {count} numbers. How many there are must follow the arguments."
         )
-    counts = np.bincount(arms, minlength=len(chances))
-    if plausible(counts, chances):
-        return
-    cause = next((d for d, p in (mistakes or {}).items() if plausible(counts, p)), "")
-    if counts.max() == calls:
-        seen = f"chose arm {counts.argmax()} in all {calls:,} calls"
-        names_used = getattr(getattr(function, "__code__", None), "co_names", ())
-        cause = OWN_SEED if {"default_rng", "seed"} & set(names_used) else cause
-    else:
-        seen = f"chose the arms with shares {show(counts / calls, 3)} in {calls:,} calls"
-    raise NotYet(f"{subject(inputs)} {seen}. I expected shares {show(chances, 3)}. {cause}".strip())
+        return cause.format(count=pairs[0][0].size)
+    layouts: dict[str, Callable[[Floats, Floats], bool]] = {
+        _("The numbers are right, but have an extra pair of brackets round them."): (
+            lambda r, w: r.ndim > w.ndim and agree(r.squeeze(), w.squeeze())
+        ),
+        _("The numbers are right, but in reverse order."): lambda r, w: agree(np.flip(r), w),
+        _("Those are the right terms. Add them up."): (
+            lambda r, w: r.ndim > w.ndim and agree(np.asarray(r.sum()), w)
+        ),
+        _("The first number is missing, and the rest are right."): (
+            lambda r, w: w.ndim == 1 and agree(r, w[1:])
+        ),
+        _("The last number is missing, and the rest are right."): (
+            lambda r, w: w.ndim == 1 and agree(np.atleast_1d(r), w[:-1])
+        ),
+    }
+    return next((cause for cause, fits in layouts.items() if all(fits(*p) for p in pairs)), "")
 
 
-def plausible(counts: ArrayLike, probabilities: ArrayLike) -> bool:
-    """Tell whether independent draws with these probabilities could well give these counts."""
-    n = np.sum(counts)
-    seen, p = np.asarray(counts) / n, np.clip(probabilities, 0.0, 1.0)
-    with np.errstate(divide="ignore", invalid="ignore"):
-        terms = [np.where(a > 0, a * np.log(a / b), 0) for a, b in ((seen, p), (1 - seen, 1 - p))]
-    return bool(np.all(n * (terms[0] + terms[1]) <= SURPRISE_LIMIT))
+def versions(mistakes: Mistakes | None) -> Iterator[tuple[str, Version]]:
+    """Yield each cause with each wrong version that would show it."""
+    for cause, wrong in (mistakes or {}).items():
+        yield from ((cause, version) for version in ([wrong] if callable(wrong) else wrong))
 
 
-def _fresh(inputs: Inputs) -> list[Any]:
-    """Return the arguments, with each list or array as a new array."""
-    return [np.array(x) if isinstance(x, list | np.ndarray) else x for x in inputs.values()]
+@contextmanager
+def explained_by(causes: Callable[[], Iterator[str]]) -> Iterator[None]:
+    """Give any `NotYet` from within the first of these causes, unless it has one of its own."""
+    try:
+        yield
+    except NotYet as verdict:
+        own = verdict
+        raise NotYet(own.seen, lambda: own.cause or next(filter(None, causes()), "")) from None

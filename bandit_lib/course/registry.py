@@ -1,32 +1,52 @@
-"""Which judge belongs to which exercise."""
+"""Which judge belongs to which exercise: the course's own, and anyone else's."""
 
 import importlib
 import pkgutil
 from collections.abc import Callable
 from functools import cache
 from importlib.metadata import entry_points
-from typing import Any
+from types import ModuleType
+from typing import Any, TypeVar
 
-Judge = Callable[[Any], str]
+from .answers import NOT_THE_READERS
+
+Judge = Callable[[Any], str | None]
+AnyJudge = TypeVar("AnyJudge", bound=Judge)
 
 _REGISTERED: dict[str, Judge] = {}
 
 
-def exercise(judge: Judge) -> Judge:
-    """Register a judge under its own name.
+def exercise(judge: AnyJudge) -> AnyJudge:
+    """Make a function the judge of an exercise, which takes the function's name.
 
-    A judge takes the reader's answer, and returns a closing remark or raises `NotYet`.
+    A judge is given the reader's answer. It raises `NotYet` if that is wrong, and otherwise
+    returns a closing remark or nothing. A later judge of the same name replaces it, but the
+    course's own names are taken.
     """
-    if judge.__name__ in _REGISTERED:
-        raise ValueError(f"two exercises are called {judge.__name__}")
-    _REGISTERED[judge.__name__] = judge
+    name = judge.__name__
+    earlier = (_REGISTERED if is_ours(judge) else judges()).get(name)
+    if earlier and is_ours(earlier) and earlier.__module__ != judge.__module__:
+        raise ValueError(f"the course already has an exercise called {name!r}: rename yours")
+    _REGISTERED[name] = judge
     return judge
+
+
+def is_ours(judge: Judge) -> bool:
+    """Tell whether a judge comes with the course."""
+    return any(str(judge.__module__).startswith(f"{p.__name__}.") for p in _packages())
 
 
 @cache
 def judges() -> dict[str, Judge]:
     """Return every judge by its exercise's name."""
-    for entry in entry_points(group="bandit_lib.judges"):
-        for module in pkgutil.iter_modules(entry.load().__path__):
-            importlib.import_module(f"{entry.module}.{module.name}")
+    for package in _packages():
+        for module in pkgutil.iter_modules(package.__path__):
+            importlib.import_module(f"{package.__name__}.{module.name}")
     return _REGISTERED
+
+
+@cache
+def _packages() -> list[ModuleType]:
+    packages = [entry.load() for entry in entry_points(group="bandit_lib.judges")]
+    NOT_THE_READERS.extend(folder for package in packages for folder in package.__path__)
+    return packages

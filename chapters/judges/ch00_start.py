@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import exercise, expect_values
+from bandit_lib.course.language import _
 
 
 @exercise
@@ -22,13 +22,13 @@ def expected_payout(answer: Any) -> str:
         np.dot,
         [{"prizes": prizes, "chances": chances} for prizes, chances in machines],
         {
-            "That treats the prizes as equally likely: weight each by its chance.": (
+            _("That treats the prizes as equally likely: weight each by its chance."): (
                 lambda x, p: x.mean()
             ),
-            "The chances already sum to 1, so add the products, and don't average them.": (
+            _("The chances already sum to 1, so add the products, and don't average them."): (
                 lambda x, p: np.mean(x * p)
             ),
-            "That is the likeliest prize. Every prize counts.": lambda x, p: x[p.argmax()],
+            _("That is the likeliest prize. Every prize counts."): lambda x, p: x[p.argmax()],
         },
     )
-    return "Every exercise in the course works like this one."
+    return _("Every exercise in the course works like this one.")

@@ -1,13 +1,17 @@
 """Exercises of chapter 01."""
 
-from typing import Any
+from collections.abc import Callable, Mapping
+from math import isclose
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from bandit_lib.course.answers import NotYet, as_arm, as_numbers, show
-from bandit_lib.course.judge_answers import expect_formula, expect_number, parts, read_number
-from bandit_lib.course.judge_functions import OWN_SEED, call, subject
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import NotYet, exercise, expect_formula, expect_number, parts, read_number
+from bandit_lib.course.answers import about, as_arm, as_numbers, require_parameters, sentences, show
+from bandit_lib.course.judge_functions import call, called, explained_by
+from bandit_lib.course.judge_shares import plausible
+from bandit_lib.course.language import _
+from bandit_lib.course.probes import attempt, own_seed, silence, stray_randomness
 from bandit_lib.protocols import Floats
 
 BEST_OF_TEN = 1.53875  # the expected maximum of ten standard normal draws
@@ -16,71 +20,118 @@ BEST_OF_TEN = 1.53875  # the expected maximum of ten standard normal draws
 @exercise
 def worth_a_look(answer: Any) -> str:
     mistakes = {
-        "That is the number of pulls needed *after* the look. Count the look too.": 11,
-        "That is where the cost is just repaid. Round up, and count the look too.": 1.55 / 0.15,
-        "That is the break-even point. Give the next whole number.": 1 + 1.55 / 0.15,
-        "A good arm 1 gains only 3 − 2 a pull, since arm 0 would have paid 2 anyway.": 5,
+        _("That is the number of pulls needed *after* the look. Count the look too."): 11,
+        _("That is where the cost is just repaid. Round up, and count the look too."): 1.55 / 0.15,
+        _("That is the break-even point. Give the next whole number."): 1 + 1.55 / 0.15,
+        _("A good arm 1 gains only 3 − 2 a pull, since arm 0 would have paid 2 anyway."): 5,
     }
     expect_number(answer, 12, 0.04, mistakes)
-    return "The look is paid for once, and what it teaches pays at every pull that is left."
+    return _("The look is paid for once, and what it teaches pays at every pull that is left.")
 
 
 @exercise
 def score_a_run(answer: Any) -> str:
     optimal, regret = parts(answer, "optimal", "regret")
     shares = {
-        "That counts the greedy pulls. An optimal pull is of the arm with the top *true* value, "
-        "whatever the agent believes.": 0.8,
-        "That is the number of optimal pulls: divide by the number of steps.": 2,
+        _(
+            "That counts the greedy pulls. An optimal pull is of the arm with the top *true* "
+            "value, whatever the agent believes."
+        ): 0.8,
+        _("That is the number of optimal pulls: divide by the number of steps."): 2,
     }
-    expect_number(optimal, 0.4, 0.001, shares, "Your optimal share")
+    expect_number(optimal, 0.4, 0.001, shares, part="optimal")
     regrets = {
-        "That uses the rewards, and so includes luck. Use the true value of each arm pulled.": 4.4,
-        "That is the regret per step: give the total.": 0.7,
-        "That is the total value of the pulls. Regret is what it falls short by.": 6.5,
-        "Subtract the other way round: regret is never negative.": -3.5,
+        _(
+            "That uses the rewards, and so includes luck. Use the true value of each arm pulled."
+        ): 4.4,
+        _("That is the regret per step: give the total."): 0.7,
+        _("That is the total value of the pulls. Regret is what it falls short by."): 6.5,
+        _("Subtract the other way round: regret is never negative."): -3.5,
     }
-    expect_number(regret, 3.5, 0.001, regrets, "Your regret")
-    return "Both measures need the true values, so we can work them out and the agent cannot."
+    expect_number(regret, 3.5, 0.001, regrets, part="regret")
+    return _("Both measures need the true values, so we can work them out and the agent cannot.")
 
 
 @exercise
 def draw_testbed(answer: Any) -> str:
     def draw(runs: int, k: int, seed: int = 0) -> Floats:
         inputs = {"runs": runs, "k": k, "rng": np.random.default_rng(seed)}
-        return as_numbers(call(answer, inputs), (runs, k), f"{subject(inputs)} returned")
+        with about(called(inputs)):
+            return as_numbers(call(answer, inputs), (runs, k))
 
-    for runs, k in [(3, 2), (1, 4), (5, 1)]:
-        draw(runs, k)
-    q, lead = draw(2000, 10), subject({"runs": 2000, "k": 10})
+    def misshapen() -> str:
+        def shape(runs: int, k: int) -> Any:
+            return attempt(lambda: np.shape(answer(runs, k, np.random.default_rng(0))))
+
+        faults = {
+            _("The two axes are swapped: the rows are the runs."): ((2, 3), (7, 5)),
+            _("That is one machine. Every run needs a row of its own."): ((2,), (7,)),
+            _("That is one value for each run. Every arm needs its own."): ((3,), (5,)),
+            _("The values are in one long row. Give them the shape `(runs, k)`."): ((6,), (35,)),
+        }
+        return next((c for c, seen in faults.items() if (shape(3, 2), shape(5, 7)) == seen), "")
+
+    require_parameters(answer, ["runs", "k", "rng"])
+    with explained_by(lambda: iter([misshapen()])):
+        for runs, k in [(3, 2), (1, 4), (5, 1)]:
+            draw(runs, k)
+    with silence():
+        q = draw(2000, 10)
+        cause = stray_randomness(answer, lambda: draw(20, 10))
+        cause = cause or own_seed(answer, lambda seed: draw(20, 10, seed))
+    with about(called({"runs": 2000, "k": 10})):
+        if cause:
+            raise NotYet(_("Its values are not those of the seed that it was given."), cause)
+        _expect_testbed(q)
+    remark = _("The best arm of your 2,000 machines is worth {value:.2f} on average.")
+    return remark.format(value=q.max(axis=1).mean())
+
+
+def _expect_testbed(q: Floats) -> None:
     if not np.isfinite(q).all():
-        raise NotYet(f"{lead} returned values that are not finite.")
+        raise NotYet(_("It returned values that are not finite."))
     if (q == q[0]).all():
         raise NotYet(
-            f"{lead} gave every run the values {show(q[0], 2)}. All runs share one problem, so "
-            "their average would describe that machine alone. Draw new values for each run."
+            _("It gave every run the values {values}.").format(values=show(q[0], 2)),
+            _(
+                "All runs share one problem, so their average would describe that machine alone. "
+                "Draw new values for each run."
+            ),
         )
     if (q.T == q[:, 0]).all():
-        raise NotYet(f"{lead} gave all the arms of a machine one value. Each needs its own draw.")
-    if not np.array_equal(q, draw(2000, 10)):
-        raise NotYet(
-            f"{lead} gave different values when given the same seed twice. Draw from `rng`, not "
-            "from `np.random` or a generator of your own, or an experiment can't be repeated."
-        )
-    if np.array_equal(q, draw(2000, 10, seed=1)):
-        raise NotYet(f"{lead} gave the same values for two different seeds. {OWN_SEED}")
+        raise NotYet(cause=_("All the arms of a machine have one value. Each needs its own draw."))
     # Each tolerance is at least five standard errors.
-    if abs(q.mean()) > 0.04 or abs(q.std() - 1) > 0.03:
-        uniform = " `rng.random` is uniform, not normal." if 0 <= q.min() <= q.max() < 1 else ""
-        raise NotYet(
-            f"{lead} gave values with mean {q.mean():.2f} and standard deviation {q.std():.2f}. "
-            f"I expected about 0 and 1.{uniform}"
+    sd, tails = q.std(), np.mean(np.abs(q - q.mean()) > 2 * q.std())
+    is_normal, is_centred = abs(tails - 0.0455) <= 0.008, abs(q.mean()) <= 0.04 * sd
+    causes = {
+        _("The values are whole numbers. Draw them from a normal distribution."): (
+            (q == q.round()).all()
+        ),
+        _("The draws are uniform, not normal."): plausible(np.histogram(q, 5)[0], [0.2] * 5),
+        _("The draws are normal, but their mean is not 0."): is_normal and not is_centred,
+        _("The draws are normal, but their standard deviation is not 1."): is_normal,
+    }
+    cause = next((text for text, fits in causes.items() if fits), "")
+    if abs(q.mean()) > 0.04 or abs(sd - 1) > 0.03:
+        seen = _(
+            "Its values have mean {mean:.2f} and standard deviation {sd:.2f}. I expected about 0 "
+            "and 1."
         )
+        raise NotYet(seen.format(mean=q.mean(), sd=sd), cause)
     if abs((beyond := np.mean(np.abs(q) > 2)) - 0.0455) > 0.008:
-        raise NotYet(f"{lead} put {beyond:.1%} of values beyond ±2. A normal draw puts 4.6% there.")
+        seen = _("It put {share:.1%} of the values beyond ±2. A normal draw puts 4.6% there.")
+        raise NotYet(seen.format(share=beyond), "" if is_normal else cause)
     if np.abs(q.mean(axis=0)).max() > 0.125 or abs(q.mean(axis=1).std() - 10**-0.5) > 0.03:
-        raise NotYet(f"{lead} gave values that are not independent. Don't sort or centre them.")
-    return f"The best arm of your 2,000 machines is worth {q.max(axis=1).mean():.2f} on average."
+        causes = {
+            _("Each machine's values are sorted. Leave them as drawn."): (
+                abs(np.sign(np.diff(q)).mean()) == 1
+            ),
+            _("Each machine's values are centred on 0. Leave them as drawn."): (
+                np.allclose(q.mean(axis=1), 0)
+            ),
+        }
+        cause = next((text for text, fits in causes.items() if fits), "")
+        raise NotYet(_("Its values are not independent."), cause)
 
 
 @exercise
@@ -92,54 +143,124 @@ def explore_then_commit(answer: Any) -> str:
         ([[5.0, -4.0], [1.0, 2.0]], 9),
         ([[-3.0], [-2.0], [-1.0], [-4.0]], 7),
         ([[1.0, 1.0], [1.0, 1.0 + 1e-9]], 6),
-        ([[-2e30], [-1e30]], 5),
         ([[0.5, 0.25], [1.0, 2.0]], 4),
         ([[0.5]], 3),
+        ([[0.0, 0.0, 9.0], [4.0, 1.0, 1.0]], 8),
+        ([[-2e30], [-1e30]], 5),
     ]
-    for trial, steps in cases:
-        _judge_commitment(answer, np.array(trial), steps)
-    return "Every arm gets the same trial, and the verdict is final."
+    require_parameters(answer, ["pull", "k", "m", "steps"])
+    runs = [(np.array(trial), steps) for trial, steps in cases]
+
+    def always(slip: Callable[[_Run], bool]) -> bool:
+        return all(attempt(lambda r: slip(_play(answer, *r)), run) is True for run in runs)
+
+    def cause(slips: Mapping[str, Callable[[_Run], bool]]) -> Callable[[], str]:
+        return lambda: next((text for text, slip in slips.items() if always(slip)), "")
+
+    for trial, steps in runs:
+        with about(called({"k": trial.shape[0], "m": trial.shape[1], "steps": steps})):
+            _judge_commitment(_play(answer, trial, steps), cause)
+    return _("Every arm gets the same trial, and the verdict is final.")
 
 
-def _judge_commitment(answer: Any, trial: Floats, steps: int) -> None:
+class _Run(NamedTuple):
+    trial: Floats
+    steps: int
+    arms: list[int]
+    paid: list[float]
+    total: Any
+
+    @property
+    def later(self) -> list[int]:
+        return self.arms[self.trial.size :]
+
+    def commits_by(self, scores: Any) -> bool:
+        return all(scores[a] == max(scores) for a in self.later)
+
+
+def _play(answer: Any, trial: Floats, steps: int) -> _Run:
     k, m = trial.shape
-    lead = subject({"k": k, "m": m, "steps": steps})
     arms: list[int] = []
     paid: list[float] = []
 
     def pull(arm: Any) -> float:
-        a = as_arm(arm, k, f"{lead} pulled")
+        with about(_("It called `pull`.")):
+            a = as_arm(arm, k)
         if len(arms) > 100:
-            raise NotYet(f"{lead} was still pulling after 100 pulls.")
+            raise NotYet(_("It was still pulling after 100 pulls."))
         n = arms.count(a)
         arms.append(a)
         paid.append(float(trial[a, n]) if n < m else -10.0)  # bad enough to tempt a change of mind
         return paid[-1]
 
     total = call(answer, {"pull": pull, "k": k, "m": m, "steps": steps})
+    return _Run(trial, steps, arms, paid, total)
+
+
+_Slips = dict[str, Callable[[_Run], bool]]
+
+
+def _judge_commitment(run: _Run, cause: Callable[[_Slips], Callable[[], str]]) -> None:
+    trial, steps, arms, paid, total = run
+    k, m = trial.shape
+    slips: _Slips
     if len(arms) != steps:
-        cause = "The trial pulls count as steps too." if len(arms) == steps + k * m else ""
-        raise NotYet(f"{lead} made {len(arms)} pulls, and I expected {steps}. {cause}".strip())
-    if sorted(arms[: k * m]) != sorted([*range(k)] * m):
-        raise NotYet(f"{lead} began with the arms {show(arms[: k * m])}. Each needs `m` pulls.")
-    best, later = int(trial.sum(axis=1).argmax()), arms[k * m :]
-    if set(later) - {best}:
-        causes = {
-            "Once the trial is over, nothing may change the choice.": len(set(later)) > 1,
-            "Totals can all be negative: start the search at `-np.inf`.": trial.max() < 0,
-            "Go by all of an arm's trial rewards, not by its last or its largest.": later[0]
-            in (trial[:, -1].argmax(), trial.max(axis=1).argmax()),
+        slips = {
+            _("The trial pulls count as steps too."): lambda r: len(r.later) == r.steps,
+            _("The trial takes `m` pulls of *each* arm, and all count as steps."): lambda r: (
+                len(r.later) == r.steps - r.trial.shape[1]
+            ),
+            _("The trial takes `m` pulls of each arm, not one."): lambda r: (
+                len(r.later) == r.steps - len(r.trial)
+            ),
+            _("It stops after the trial. Each later step needs a `pull` too."): lambda r: (
+                len(r.arms) == r.trial.size
+            ),
+            _(
+                "It pulls once after the trial. Each later step needs a `pull` of its own."
+            ): lambda r: len(r.later) == 1,
         }
-        cause = next((text for text, fits in causes.items() if fits), "")
-        raise NotYet(
-            f"{lead} saw the trial rewards {show(trial, 10)}, a row for each arm, and then pulled "
-            f"{show(later)}. I expected arm {best} every time. {cause}".strip()
-        )
-    got = float(as_numbers(total, (), f"{lead} returned"))
+        seen = _("The number of its pulls was {got}, and I expected {wanted}.")
+        raise NotYet(seen.format(got=len(arms), wanted=steps), cause(slips))
+    if sorted(arms[: k * m]) != sorted([*range(k)] * m):
+        seen = _("It began with the arms {arms}, where I expected `m` pulls of each.")
+        raise NotYet(seen.format(arms=show(arms[: k * m])))
+    best = int(trial.sum(axis=1).argmax())
+    if set(run.later) - {best}:
+        slips = {
+            _("It commits to the worst arm."): lambda r: r.commits_by(-r.trial.sum(axis=1)),
+            _("Totals can all be negative: start the search at `-np.inf`."): lambda r: r.commits_by(
+                np.maximum(r.trial.sum(axis=1), 0)
+            ),
+            _("Go by all of an arm's trial rewards, not by its last."): lambda r: r.commits_by(
+                r.trial[:, -1]
+            ),
+            _("Go by all of an arm's trial rewards, not by its largest."): lambda r: r.commits_by(
+                r.trial.max(axis=1)
+            ),
+        }
+        seen = (
+            _(
+                "It saw the trial rewards {trial}, a row for each arm, and then pulled {later}. I "
+                "expected arm {best} every time."
+            )
+        ).format(trial=show(trial, 10), later=show(run.later), best=best)
+        if run.later[0] == best:
+            raise NotYet(seen, _("Once the trial is over, nothing may change the choice."))
+        raise NotYet(seen, cause(slips))
+    got = float(as_numbers(total, ()))
     if not np.isclose(got, sum(paid), rtol=1e-9):
-        cause = "The trial's rewards count too." if np.isclose(got, sum(paid[k * m :])) else ""
-        found = f"{lead} returned {show(got)}, but its pulls paid {show(sum(paid))} in total."
-        raise NotYet(f"{found} {cause}".strip())
+        slips = {
+            _("The trial's rewards count too."): lambda r: isclose(
+                r.total, sum(r.paid[r.trial.size :])
+            ),
+            _("The rewards after the trial count too."): lambda r: isclose(r.total, r.trial.sum()),
+            _("That is the mean reward. Return the total."): lambda r: isclose(
+                r.total, sum(r.paid) / r.steps
+            ),
+        }
+        seen = _("It returned {got}, but its pulls paid {wanted} in total.")
+        raise NotYet(seen.format(got=show(got), wanted=show(sum(paid))), cause(slips))
 
 
 @exercise
@@ -149,31 +270,38 @@ def commitment_regret(answer: Any) -> str:
         "gap*m + gap*p*(T - 2*m)",
         {"gap": (2, 0.3, 1.7), "m": (5, 3, 11), "p": (0.1, 0.37, 0.02), "T": (100, 47, 1000)},
         {
-            "Half the trial pulls go to the better arm, and cost nothing.": (
+            _("Half the trial pulls go to the better arm, and cost nothing."): (
                 "2*gap*m + gap*p*(T - 2*m)"
             ),
-            "The trial takes m pulls of *each* arm: how many steps are left?": (
+            _("The trial takes m pulls of *each* arm: how many steps are left?"): (
                 "gap*m + gap*p*(T - m)"
             ),
-            "A wrong verdict costs only on the steps after the trial.": "gap*m + gap*p*T",
-            "The trial has a cost too, even when its verdict is right.": "gap*p*(T - 2*m)",
-            "`p` is the chance of the *wrong* verdict.": "gap*m + gap*(1 - p)*(T - 2*m)",
+            _("A wrong verdict costs only on the steps after the trial."): "gap*m + gap*p*T",
+            _("The trial has a cost too, even when its verdict is right."): "gap*p*(T - 2*m)",
+            _("`p` is the chance of the *wrong* verdict."): "gap*m + gap*(1 - p)*(T - 2*m)",
         },
+        aliases={"Δ": "gap"},
     )
-    return "A longer trial raises the first cost and lowers the second."
+    return _("A longer trial raises the first cost and lowers the second.")
 
 
 @exercise
 def noisy_trial_length(answer: Any) -> str:
     m = read_number(answer, low=1, high=100)
     if m != int(m):
-        raise NotYet(f"Your answer is {show(m)}, but an arm is pulled a whole number of times.")
+        raise NotYet(
+            _("Your answer is {m}, but an arm is pulled a whole number of times.").format(m=show(m))
+        )
     # Exact: the winner's expected value is the best arm's, divided by the standard deviation of
     # an arm's trial average over all machines.
     total = (1000 - 10 * m) * BEST_OF_TEN / np.sqrt(1 + 3**2 / m)
-    earns = f"With noise 3, `m = {m:g}` has an exact expected total of {total:,.0f}"
+    earns = _("With noise 3, `m = {m:g}` has an exact expected total of {total:,.0f}.")
+    earns = earns.format(m=m, total=total)
     if m < 11:
-        raise NotYet(f"{earns}. So short a trial picks a poor arm too often: try a longer one.")
+        raise NotYet(earns, _("So short a trial picks a poor arm too often: try a longer one."))
     if m > 21:
-        raise NotYet(f"{earns}. The trial takes {10 * m:,.0f} of the steps: try a shorter one.")
-    return f"{earns}. The peak is broad: anything from 11 to 21 is within 2% of the best."
+        cause = _("The trial takes {steps:,.0f} of the steps: try a shorter one.")
+        raise NotYet(earns, cause.format(steps=10 * m))
+    return sentences(
+        earns, _("The peak is broad: anything from 11 to 21 is within 2% of the best.")
+    )

@@ -2,10 +2,15 @@
 
 from typing import Any
 
-from bandit_lib.course.answers import NotYet
-from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import (
+    NotYet,
+    exercise,
+    expect_choice,
+    expect_formula,
+    expect_number,
+    expect_values,
+)
+from bandit_lib.course.language import _
 
 
 @exercise
@@ -15,29 +20,30 @@ def stored_average_cost(answer: Any) -> str:
         "n*(n - 1)/2",
         {"n": (4, 1, 7, 1000)},
         {
-            "That is the cost of the last average alone. Add up all n of them.": "n - 1",
-            "Adding up m numbers takes m − 1 additions, not m.": "n*(n + 1)/2",
-            "That charges every average as much as the last. The early ones cost less.": (
+            _("That is the cost of the last average alone. Add up all n of them."): "n - 1",
+            _("Adding up m numbers takes m − 1 additions, not m."): "n*(n + 1)/2",
+            _("That charges every average as much as the last. The early ones cost less."): (
                 "n*(n - 1)"
             ),
-            "That is the right growth for large n, but the count should be exact.": "n**2/2",
+            _("That is the right growth for large n, but the count should be exact."): "n**2/2",
         },
     )
-    return "Ten times the pulls cost about a hundred times the additions."
+    return _("Ten times the pulls cost about a hundred times the additions.")
 
 
 @exercise
 def average_without_rewards(answer: Any) -> str:
     mistakes = {
-        "That gives one new reward as much say as the nine old ones together.": 1.5,
-        "There are now ten rewards: divide by 10, not 9.": 35 / 9,
-        "The new reward is the tenth, so its share is 1/10, not 1/9.": 4 - 5 / 9,
-        "The old average stands for nine rewards, not ten.": 3.9,
-        "The old average stands for nine rewards, so the new one makes ten, not eleven.": 39 / 11,
-        "The new reward is −1, not 1.": 3.7,
+        _("That gives one new reward as much say as the nine old ones together."): 1.5,
+        _("There are now ten rewards: divide by 10, not 9."): 35 / 9,
+        _("The new reward is the tenth, so its share is 1/10, not 1/9."): 4 - 5 / 9,
+        _("The old average stands for nine rewards, not ten."): 3.9,
+        _("The old average stands for nine rewards, so the new one makes ten, not eleven."): 39
+        / 11,
+        _("The new reward is −1, not 1."): 3.7,
     }
     expect_number(answer, 3.5, 0.005, mistakes)
-    return "An average and a count hold all that the next average needs."
+    return _("An average and a count hold all that the next average needs.")
 
 
 @exercise
@@ -55,27 +61,31 @@ def incremental_update(answer: Any) -> str:
         (3e12, -1e12, 6),
         (0.0, 1.0, 1_000_000),
     ]
-    counted = "`n` already counts this reward, so the step size is 1/n"
     expect_values(
         answer,
         lambda Q, R, n: Q + (R - Q) / n,
         [dict(zip(("estimate", "reward", "n"), case, strict=True)) for case in cases],
         {
-            f"{counted}, not 1/(n + 1).": lambda Q, R, n: Q + (R - Q) / (n + 1),
-            f"{counted}, not 1/(n − 1).": lambda Q, R, n: Q + (R - Q) / (n - 1),
-            "That moves away from the reward. The error is the target minus the estimate.": (
+            _(
+                "`n` already counts this reward, so the step size is 1/n, not 1/(n + 1)."
+            ): lambda Q, R, n: Q + (R - Q) / (n + 1),
+            _(
+                "`n` already counts this reward, so the step size is 1/n, not 1/(n − 1)."
+            ): lambda Q, R, n: Q + (R - Q) / (n - 1),
+            _("That moves away from the reward. The error is the target minus the estimate."): (
                 lambda Q, R, n: Q - (R - Q) / n
             ),
-            "That is the move alone: add it to the old estimate.": lambda Q, R, n: (R - Q) / n,
-            "Step by a share of the error, not of the reward.": lambda Q, R, n: Q + R / n,
-            "Brackets are missing: divide the whole error by n.": lambda Q, R, n: Q + R - Q / n,
-            "The old estimate stands for n − 1 rewards, not one.": lambda Q, R, n: (Q + R) / n,
-            "That gives the new reward half the say, whatever n is.": lambda Q, R, n: (Q + R) / 2,
-            "`//` rounds down: divide with `/`.": lambda Q, R, n: Q + (R - Q) // n,
+            _("That is the move alone: add it to the old estimate."): lambda Q, R, n: (R - Q) / n,
+            _("Step by a share of the error, not of the reward."): lambda Q, R, n: Q + R / n,
+            _("Brackets are missing: divide the whole error by n."): lambda Q, R, n: Q + R - Q / n,
+            _("The old estimate stands for n − 1 rewards, not one."): lambda Q, R, n: (Q + R) / n,
+            _("That gives the new reward half the say, whatever n is."): lambda Q, R, n: (
+                (Q + R) / 2
+            ),
+            _("`//` rounds down: divide with `/`."): lambda Q, R, n: Q + (R - Q) // n,
         },
-        hints={ZeroDivisionError: f"{counted}."},
     )
-    return "The estimate moves 1/n of the way to the reward, and the first reward replaces it."
+    return _("The estimate moves 1/n of the way to the reward, and the first reward replaces it.")
 
 
 @exercise
@@ -84,14 +94,14 @@ def incremental_loop_bug(answer: Any) -> str:
         answer,
         6,
         {
-            1: "The first estimates do no harm if each arm's first step size is 1. Is it?",
-            2: "Counting the steps from 1 is right. Look at where `t` is used.",
-            3: "Choosing arms at random earns little, but it can't spoil their averages.",
-            4: "That line only fetches the reward.",
-            5: "The error is the target minus the old estimate, as it should be.",
+            1: _("The first estimates do no harm if each arm's first step size is 1. Is it?"),
+            2: _("Counting the steps from 1 is right. Look at where `t` is used."),
+            3: _("Choosing arms at random earns little, but it can't spoil their averages."),
+            4: _("That line only fetches the reward."),
+            5: _("The error is the target minus the old estimate, as it should be."),
         },
     )
-    return "The step size must count the pulls of that arm, not the steps of the run."
+    return _("The step size must count the pulls of that arm, not the steps of the run.")
 
 
 @exercise
@@ -113,49 +123,54 @@ def incremental_variance(answer: Any) -> str:
         (1e8, 4e16, -3e8, 5),
         (0.001, 2e-6, 0.004, 6),
     )
-    moved = "Compare the two means: the new reward moves the point that distances are taken from."
     expect_values(
         answer,
         right,
         cases,
         {
-            f"That measures from the old mean alone. {moved}": lambda Q, V, R, n: (
-                V + ((R - Q) ** 2 - V) / n
-            ),
-            f"That leaves the old rewards measured from the old mean. {moved}": lambda Q, V, R, n: (
-                V + (((R - Q) * (n - 1) / n) ** 2 - V) / n
-            ),
-            "That is the sum of the squared distances: divide it by n.": lambda Q, V, R, n: (
+            _(
+                "That measures from the old mean alone. Compare the two means: the new reward "
+                "moves the point that distances are taken from."
+            ): lambda Q, V, R, n: V + ((R - Q) ** 2 - V) / n,
+            _(
+                "That leaves the old rewards measured from the old mean. Compare the two means: "
+                "the new reward moves the point that distances are taken from."
+            ): lambda Q, V, R, n: V + (((R - Q) * (n - 1) / n) ** 2 - V) / n,
+            _("That is the sum of the squared distances: divide it by n."): lambda Q, V, R, n: (
                 n * right(Q, V, R, n)
             ),
-            "That is the standard deviation: leave out the root.": lambda Q, V, R, n: (
+            _(
+                "It is right except at the first reward. It must work for n = 1, when the variance "
+                "is 0."
+            ): (lambda Q, V, R, n: right(Q, V, R, n) * (n - 1) / (n - 1)),
+            _("That is the standard deviation: leave out the root."): lambda Q, V, R, n: (
                 right(Q, V, R, n) ** 0.5
             ),
-            "This variance divides by n, not by n − 1.": lambda Q, V, R, n: (
+            _("This variance divides by n, not by n − 1."): lambda Q, V, R, n: (
                 ((n - 2) * V + (R - Q) ** 2 * (n - 1) / n) / (n - 1)
             ),
         },
-        hints={ZeroDivisionError: "It must work for n = 1, when the variance is 0."},
     )
     try:
         huge = named((1e9, 1.0, 1e9 + 6, 3), (-3e9, 2.0, -3e9 + 1, 7))
         expect_values(answer, right, huge, tolerance=1e-5)
     except NotYet as verdict:
-        raise NotYet(
-            f"{verdict} It is right for smaller rewards, so rounding is the likely cause: the "
-            "difference of two huge squares loses every digit. Subtract first, and square after."
-        ) from None
-    return "Three numbers for each arm now give its average, its spread and its standard error."
+        cause = _(
+            "It is right for smaller rewards, so digits are being lost to rounding, as they are in "
+            "the difference of two huge squares. Subtract first, and square after."
+        )
+        raise NotYet(verdict.seen, cause) from None
+    return _("Three numbers for each arm now give its average, its spread and its standard error.")
 
 
 @exercise
 def pulls_to_catch_up(answer: Any) -> str:
     mistakes = {
-        "That counts the first 200 pulls too. Give only the further ones.": 2000,
-        "That is one pull short.": 1799,
-        "That takes the estimate only half way, to 2.": 200,
-        "That holds the step size at 1/200, but it goes on shrinking.": 460,
+        _("That counts the first 200 pulls too. Give only the further ones."): 2000,
+        _("That is one pull short."): 1799,
+        _("That takes the estimate only half way, to 2."): 200,
+        _("That holds the step size at 1/200, but it goes on shrinking."): 460,
     }
     # 1,800 exactly, but rounding can make a loop that counts the pulls take one more.
     expect_number(answer, 1800.5, 0.501, mistakes)
-    return "The old rewards never leave the average. They can only be outnumbered."
+    return _("The old rewards never leave the average. They can only be outnumbered.")

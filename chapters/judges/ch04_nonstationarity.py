@@ -1,27 +1,40 @@
 """Exercises of chapter 04."""
 
-import io
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.answers import NotYet, as_numbers, readers_code, show
-from bandit_lib.course.judge_answers import (
+from bandit_lib.course import (
+    NotYet,
+    exercise,
     expect_choice,
     expect_formula,
     expect_number,
+    expect_values,
     parts,
     read_number,
 )
-from bandit_lib.course.judge_functions import Inputs, call, expect_values, plausible, subject
-from bandit_lib.course.registry import exercise
+from bandit_lib.course.answers import about, as_numbers, require_parameters, show
+from bandit_lib.course.judge_answers import about_part
+from bandit_lib.course.judge_functions import call, called, explained_by
+from bandit_lib.course.judge_shares import plausible
+from bandit_lib.course.language import N_, _
+from bandit_lib.course.probes import (
+    Inputs,
+    attempt,
+    ignored_argument,
+    own_seed,
+    silence,
+    stray_randomness,
+)
 from bandit_lib.protocols import Floats
 
 CALLS = 4000
 # Six standard errors: a right answer fails one of our 40 or so comparisons under once in 10⁶.
 SLACK = 6 / CALLS**0.5
-ONLY_VALUES_DRIFT = (
+ONLY_VALUES_DRIFT = N_(
     "Drift belongs to the values, not to the rewards. Added to a reward, it is just more noise, "
     "forgotten by the next step. Added to the values, it builds up."
 )
@@ -34,78 +47,113 @@ def drifting_pull(answer: Any) -> str:
         ([0.0, 0.0, 0.0, 0.0], 3, 0.01, 2.0),
         ([-1e6], 0, 3.0, 0.25),
     ]
-    for q, A, drift, noise in cases:
-        inputs = {"q": q, "A": A, "drift": drift, "noise": noise}
-        lead = f"{subject(inputs)}, called {CALLS:,} times,"
-        drawn = _pulls(answer, inputs, CALLS)
-        if not np.array_equal(_pulls(answer, inputs, 20), drawn[:20]):
-            raise NotYet(
-                f"{subject(inputs)} gave different results from the same seed. Draw every random "
-                "number from `rng`."
-            )
-        luck, moves = drawn[:, 0] - q[A], drawn[:, 1:] - q
-        _expect_walks(moves, drift, lead)
+    require_parameters(answer, ["q", "A", "drift", "noise", "rng"])
+    named = [dict(zip(("q", "A", "drift", "noise"), case, strict=True)) for case in cases]
+    for inputs in named:
+        with about(called(inputs)), explained_by(partial(_general_causes, answer, named)):
+            _pulls(answer, inputs, 1)  # lets one call's prints through
+            with silence():
+                _judge_pulls(answer, inputs)
+    return _("Noise touches one reward and is gone. Drift moves every value, and stays.")
+
+
+def _general_causes(answer: Any, cases: list[dict[str, Any]]) -> Iterator[str]:
+    def right(q: Floats, A: int, drift: float, noise: float, rng: Any) -> Any:
+        return rng.normal(q[A], noise), rng.normal(q, drift)
+
+    yield own_seed(answer, lambda seed: attempt(_pulls, answer, cases[1], 3, seed))
+    run, reference = (partial(_pulls, f, count=3) for f in (answer, right))
+    yield ignored_argument(run, reference, cases)
+
+
+def _judge_pulls(answer: Any, inputs: Inputs) -> None:
+    q, A, drift, noise = inputs.values()
+    if cause := stray_randomness(answer, lambda: _pulls(answer, inputs, 20)):
+        raise NotYet(_("It gave different results from the same seed."), cause)
+    if cause := own_seed(answer, lambda seed: _pulls(answer, inputs, 20, seed)):
+        raise NotYet(_("It gave the same results from two different seeds."), cause)
+    drawn = _pulls(answer, inputs, CALLS)
+    luck, moves = drawn[:, 0] - q[A], drawn[:, 1:] - q
+    drift_is_paid = abs(luck.std() / np.hypot(drift, noise) - 1) < SLACK
+    with about(_("I did so {calls:,} times.").format(calls=CALLS)):
+        _expect_walks(moves, drift, drift_is_paid and not noise)
         if noise:
-            _expect_normal(luck, noise, f"{lead} paid rewards whose distances from `q[A]`", "noise")
+            with about(_("I looked at how far the rewards lie from `q[A]`.")):
+                _expect_normal(luck, noise)
             if not _independent(np.column_stack([luck, moves])):
-                raise NotYet(f"{lead} tied the reward's noise to the drift. Draw them separately.")
-        elif np.abs(luck).max() > 1e-12:
-            cause = "The reward is `q[A]` plus noise with standard deviation `noise`."
-            if np.allclose(luck, moves[:, A]):
-                cause = "Pay the reward first, and move the values afterwards."
-            elif abs(luck.std() / drift - 1) < SLACK:
-                cause = ONLY_VALUES_DRIFT
-            paid = drawn[np.abs(luck).argmax(), 0]
-            raise NotYet(f"{subject(inputs)} paid {show(paid)}, not {show(q[A])}. {cause}")
-    return "Noise touches one reward and is gone. Drift moves every value, and stays."
+                raise NotYet(
+                    cause=_("The reward's noise is tied to the drift. Draw them separately.")
+                )
+    if not noise and np.abs(luck).max() > 1e-12:
+        cause = ""
+        if np.allclose(luck, moves[:, A]):
+            cause = _("Pay the reward first, and move the values afterwards.")
+        elif drift_is_paid:
+            cause = ONLY_VALUES_DRIFT
+        paid = drawn[np.abs(luck).argmax(), 0]
+        seen = _("It paid {got}, and I expected {wanted}.")
+        raise NotYet(seen.format(got=show(paid), wanted=show(q[A])), cause)
 
 
-def _pulls(answer: Any, inputs: Inputs, count: int) -> Floats:
+def _pulls(answer: Any, inputs: Inputs, count: int, seed: int = 0) -> Floats:
     """Return a row for each call: the reward, then the new values."""
-    lead, k = f"{subject(inputs)} returned", len(inputs["q"])
+    k, arguments = len(inputs["q"]), {**inputs, "rng": np.random.default_rng(seed)}
 
     def read(pair: Any) -> list[float]:
         if not isinstance(pair, tuple | list) or len(pair) != 2:
-            raise NotYet(f"{lead} {show(pair)}, where I expected a pair: the reward, the values.")
-        reward = as_numbers(pair[0], (), f"{lead}, as the reward,")
-        return [float(reward), *as_numbers(pair[1], (k,), f"{lead}, as the values,")]
+            seen = _("It returned {got}, where I expected a pair: the reward, then the values.")
+            raise NotYet(seen.format(got=show(pair)))
+        try:
+            return [float(as_numbers(pair[0], ())), *as_numbers(pair[1], (k,))]
+        except NotYet:
+            seen = _(
+                "It returned {got}, where I expected one number as the reward, and then the value "
+                "of every arm."
+            )
+            shapes = [attempt(np.shape, entry) for entry in pair]
+            cause = _("The two are the wrong way round.") if shapes == [(k,), ()] else ""
+            raise NotYet(seen.format(got=show(pair)), cause) from None
 
-    rng = np.random.default_rng(0)
-    if count == CALLS:  # checks the signature, and lets one call's prints through
-        read(call(answer, {**inputs, "rng": np.random.default_rng(0)}))
-    q, *settings = inputs.values()
-    with readers_code(subject(inputs)), redirect_stdout(io.StringIO()):
-        rows = np.array([read(answer(np.array(q), *settings, rng)) for _ in range(count)])
+    rows = np.array([read(call(answer, arguments)) for _call in range(count)])
     if not np.isfinite(rows).all():
-        raise NotYet(f"{lead} NaN or infinity, where I expected finite numbers.")
+        raise NotYet(_("It returned NaN or infinity, where I expected finite numbers."))
     return rows
 
 
-def _expect_walks(moves: Floats, drift: float, lead: str) -> None:
+def _expect_walks(moves: Floats, drift: float, drift_is_paid: bool) -> None:
     moved = np.any(moves != 0, axis=0)
     if not moved.any():
-        raise NotYet(f"{lead} never moved the values. {ONLY_VALUES_DRIFT}")
+        cause = _("The values that it returns are those that it was given. Return the moved ones.")
+        raise NotYet(_("It never moved the values."), ONLY_VALUES_DRIFT if drift_is_paid else cause)
     if not moved.all():
-        raise NotYet(f"{lead} never moved arm {moved.argmin()}. Every arm drifts, pulled or not.")
+        seen = _("It never moved arm {arm}.").format(arm=moved.argmin())
+        raise NotYet(seen, _("Every arm drifts, pulled or not."))
     for a, move in enumerate(moves.T):
-        _expect_normal(move, drift, f"{lead} gave arm {a} moves that", "drift")
+        with about(_("I looked at the moves of arm {arm}.").format(arm=a)):
+            _expect_normal(move, drift)
     if not _independent(moves):
         raise NotYet(
-            f"{lead} moved the arms together. Each needs a draw of its own, or the best arm "
-            "would never change."
+            _("It moved the arms together."),
+            _("Each needs a draw of its own, or the best arm would never change."),
         )
 
 
-def _expect_normal(x: Floats, sd: float, lead: str, name: str) -> None:
+def _expect_normal(x: Floats, sd: float) -> None:
+    is_uniform = np.ptp(x) > 0 and plausible(np.histogram(x, 5)[0], [0.2] * 5)
+    cause = _("The draws are uniform, not normal. Use `rng.normal`.") if is_uniform else ""
     if abs(x.mean()) > SLACK * max(sd, x.std()):
-        raise NotYet(f"{lead} average {show(x.mean(), 3)}, not 0. Add a draw of mean 0 to `q`.")
+        raise NotYet(_("They average {mean}, not 0.").format(mean=show(x.mean(), 3)), cause)
     if abs(x.std() / sd - 1) > SLACK / 2**0.5:
-        confused = any(abs(x.std() / wrong - 1) < SLACK for wrong in (sd**2, sd**0.5))
-        cause = f" `{name}` is a standard deviation, just as `rng.normal` wants." * confused
-        raise NotYet(f"{lead} have standard deviation {show(x.std(), 3)}, not {show(sd)}.{cause}")
+        if any(abs(x.std() / wrong - 1) < SLACK / 2**0.5 for wrong in (sd**2, sd**0.5)):
+            cause = _(
+                "The setting is a standard deviation, just as `rng.normal` wants. Take neither its "
+                "square nor its root."
+            )
+        seen = _("They have standard deviation {got}, not {wanted}.")
+        raise NotYet(seen.format(got=show(x.std(), 3), wanted=show(sd)), cause)
     sizes = np.bincount(np.digitize(np.abs(x) / sd, [1, 2]), minlength=3)
     if not plausible(sizes, [0.6827, 0.2718, 0.0455]):
-        raise NotYet(f"{lead} have the right spread, but are not normal. Use `rng.normal`.")
+        raise NotYet(cause=_("They have the right spread, but are not normal. Use `rng.normal`."))
 
 
 def _independent(columns: Floats) -> bool:
@@ -133,25 +181,27 @@ def recency_weights(answer: Any) -> str:
         right,
         [{"alpha": alpha, "n": n} for alpha, n in cases],
         {
-            "The list is backwards: Q₁ comes first and Rₙ last.": lambda a, n: right(a, n)[::-1],
-            "Q₁'s weight goes first, not last.": lambda a, n: np.roll(right(a, n), -1),
-            "The rewards are backwards: the newest comes last, and weighs most.": lambda a, n: (
+            _("The list is backwards: Q₁ comes first and Rₙ last."): lambda a, n: right(a, n)[::-1],
+            _("Q₁'s weight goes first, not last."): lambda a, n: np.roll(right(a, n), -1),
+            _("The rewards are backwards: the newest comes last, and weighs most."): lambda a, n: (
                 rewards(a, n, right(a, n)[:0:-1])
             ),
-            "The newest reward has not been shrunk yet: its weight is α itself.": lambda a, n: (
+            _("The newest reward has not been shrunk yet: its weight is α itself."): lambda a, n: (
                 rewards(a, n, right(a, n)[1:] * (1 - a))
             ),
-            "Each reward enters with weight α, and that factor is missing.": lambda a, n: rewards(
-                a, n, right(a, n)[1:] / a
+            _("Each reward enters with weight α, and that factor is missing."): lambda a, n: (
+                rewards(a, n, right(a, n)[1:] / a)
             ),
-            "Q₁ starts with weight 1, not α.": lambda a, n: a * (1 - a) ** np.arange(n, -1, -1),
-            "Q₁ is shrunk by all n updates.": lambda a, n: np.append(
+            _("Q₁ starts with weight 1, not α."): lambda a, n: a * (1 - a) ** np.arange(n, -1, -1),
+            _("Q₁ is shrunk by all n updates."): lambda a, n: np.append(
                 (1 - a) ** (n - 1), right(a, n)[1:]
             ),
-            "α and 1 − α have changed places.": lambda a, n: right(1 - a, n),
+            _("α and 1 − α have changed places."): lambda a, n: right(1 - a, n),
         },
     )
-    return "Each update shrinks every old weight by 1 − α, and gives the freed α to the new reward."
+    return _(
+        "Each update shrinks every old weight by 1 − α, and gives the freed α to the new reward."
+    )
 
 
 @exercise
@@ -161,44 +211,56 @@ def drift_prediction(answer: Any) -> str:
         average,
         "b",
         {
-            "a": "That needs exact estimates. This agent's describe each arm's whole past, and "
-            "the values keep moving.",
-            "c": "That would make its estimates worthless. But a random walk goes on from where "
-            "it is, so an arm that was good in the past is more likely than most to be good now.",
+            "a": _(
+                "That needs exact estimates. This agent's describe each arm's whole past, and the "
+                "values keep moving."
+            ),
+            "c": _(
+                "That would make its estimates worthless. But a random walk goes on from where it "
+                "is, so an arm that was good in the past is more likely than most to be good now."
+            ),
         },
-        "Your prediction for the sample average",
+        part="sample average",
     )
     expect_choice(
         constant,
         "b",
         {
-            "a": "That needs exact estimates. One that rests on its last ten or twenty rewards "
-            "stays noisy, and the seldom-pulled arms are out of date.",
-            "c": "Its estimates are noisier, but that noise has a limit, while the sample "
-            "average's lag grows without one.",
+            "a": _(
+                "That needs exact estimates. One that rests on its last ten or twenty rewards "
+                "stays noisy, and the seldom-pulled arms are out of date."
+            ),
+            "c": _(
+                "Its estimates are noisier, but that noise has a limit, while the sample average's "
+                "lag grows without one."
+            ),
         },
-        "Your prediction for the constant step",
+        part="constant step",
     )
-    return "Now run the experiment, and see how wide the gap is."
+    return _("Now run the experiment, and see how wide the gap is.")
 
 
 @exercise
 def tune_tracking_step(answer: Any) -> str:
     arms = {"slow": (0.02, 1.0), "fast": (0.1, 1.0), "quiet": (0.1, 0.5)}
     for (name, (drift, noise)), given in zip(arms.items(), parts(answer, *arms), strict=True):
-        what = f"Your α for the {name} arm"
-        alpha = read_number(given, what, 0, 1)
-        if alpha == 0:
-            raise NotYet(f"{what} is 0, so the estimate would never move.")
+        alpha = read_number(given, 0, 1, part=name)
         best = drift * (np.hypot(drift, 2 * noise) - drift) / (2 * noise**2)
-        error, least = (((a * noise) ** 2 + drift**2) / (a * (2 - a)) for a in (alpha, best))
-        if error > 1.1 * least:
-            cause = "chases the noise" if alpha > best else "lags behind the value"
-            raise NotYet(
-                f"{what} is {show(alpha)}. Its mean squared error settles at {show(error, 3)}, "
-                f"and the target is {show(1.1 * least, 3)} or less. The estimate {cause}."
-            )
-    return "More drift calls for a larger step, and more noise for a smaller one."
+        with about_part(name):
+            if alpha == 0:
+                raise NotYet(cause=_("With α = 0 the estimate would never move."))
+            error, least = (((a * noise) ** 2 + drift**2) / (a * (2 - a)) for a in (alpha, best))
+            if error > 1.1 * least:
+                seen = (
+                    _(
+                        "With α = {alpha} the mean squared error settles at {error}, and the "
+                        "target is {target} or less."
+                    )
+                ).format(alpha=show(alpha), error=show(error, 3), target=show(1.1 * least, 3))
+                if alpha > best:
+                    raise NotYet(seen, _("The estimate chases the noise: a smaller α does better."))
+                raise NotYet(seen, _("The estimate lags behind the value: a larger α does better."))
+    return _("More drift calls for a larger step, and more noise for a smaller one.")
 
 
 @exercise
@@ -217,53 +279,56 @@ def varying_step_weights(answer: Any) -> str:
     def with_rewards(alphas: Floats, weights: Floats) -> Floats:
         return np.append(np.prod(1 - alphas), weights)
 
-    later = "A reward is shrunk by the updates that come after it"
     expect_values(
         answer,
         _weights,
         [{"alphas": np.array(alphas, float)} for alphas in cases],
         {
-            "The list is backwards: Q₁ comes first and Rₙ last.": lambda a: _weights(a)[::-1],
-            f"{later}, not by its own.": lambda a: with_rewards(a, _weights(a)[1:] * (1 - a)),
-            f"{later}, not by those before it.": lambda a: with_rewards(
-                a, _weights(a[::-1])[:0:-1]
+            _("The list is backwards: Q₁ comes first and Rₙ last."): lambda a: _weights(a)[::-1],
+            _("A reward is shrunk by the updates that come after it, not by its own."): lambda a: (
+                with_rewards(a, _weights(a)[1:] * (1 - a))
             ),
-            f"{later}, each with its own step size.": lambda a: with_rewards(
-                a, a * (1 - a) ** np.arange(len(a))[::-1]
-            ),
-            f"{later}, and you have left those out.": lambda a: with_rewards(a, a),
-            "That NaN is 0/0: a step size may be 1, so don't divide by 1 − α.": lambda a: (
+            _(
+                "A reward is shrunk by the updates that come after it, not by those before it."
+            ): lambda a: with_rewards(a, _weights(a[::-1])[:0:-1]),
+            _(
+                "A reward is shrunk by the updates that come after it, each with its own step size."
+            ): lambda a: with_rewards(a, a * (1 - a) ** np.arange(len(a))[::-1]),
+            _(
+                "A reward is shrunk by the updates that come after it, and you have left those out."
+            ): lambda a: with_rewards(a, a),
+            _("That NaN is 0/0: a step size may be 1, so don't divide by 1 − α."): lambda a: (
                 with_rewards(a, a * np.prod(1 - a) / np.cumprod(1 - a))
             ),
         },
     )
-    return "A reward enters with its own step size, and every later update shrinks it."
+    return _("A reward enters with its own step size, and every later update shrinks it.")
 
 
 @exercise
 def unbiased_step_weights(answer: Any) -> str:
     first, reward = parts(answer, "Q_1", "R_i")
     if isinstance(first, str):
-        mistake = {"That is the plain constant step. What is β₁?": "(1 - alpha)**n"}
+        mistake = {_("That is the plain constant step. What is β₁?"): "(1 - alpha)**n"}
         symbols = {"alpha": (0.5, 0.1), "n": (2, 7)}
-        expect_formula(first, "0", symbols, mistake, "Your weight for Q₁")
+        expect_formula(first, "0", symbols, mistake, part="Q_1")
     else:
-        expect_number(first, 0, 1e-12, what="Your weight for Q₁")
+        expect_number(first, 0, 1e-12, part="Q_1")
     expect_formula(
         reward,
         "alpha*(1 - alpha)**(n - i)/(1 - (1 - alpha)**n)",
         {"alpha": (0.5, 0.1, 0.83, 0.3), "n": (2, 7, 4, 1), "i": (1, 3, 4, 1)},
         {
-            "Those are the plain constant step's weights, which sum to less than 1.": (
+            _("Those are the plain constant step's weights, which sum to less than 1."): (
                 "alpha*(1 - alpha)**(n - i)"
             ),
-            "That is βᵢ, the weight as the reward enters. Later updates shrink it.": (
+            _("That is βᵢ, the weight as the reward enters. Later updates shrink it."): (
                 "alpha/(1 - (1 - alpha)**i)"
             ),
-            "Each later update shrinks the weight by 1 − βⱼ, not by 1 − α.": (
+            _("Each later update shrinks the weight by 1 − βⱼ, not by 1 − α."): (
                 "alpha*(1 - alpha)**(n - i)/(1 - (1 - alpha)**i)"
             ),
         },
-        "Your weight for Rᵢ",
+        part="R_i",
     )
-    return "The same fading weights as before, scaled up so that nothing is left for Q₁."
+    return _("The same fading weights as before, scaled up so that nothing is left for Q₁.")

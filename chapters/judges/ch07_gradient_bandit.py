@@ -4,12 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.judge_answers import expect_choice, expect_formula
-from bandit_lib.course.judge_functions import expect_shares, expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import exercise, expect_choice, expect_formula, expect_shares, expect_values
+from bandit_lib.course.language import N_, _
 from bandit_lib.protocols import Floats
 
-OVERFLOW = "The exponentials overflow, or all vanish. Subtract the largest preference first."
+OVERFLOW = N_("The exponentials overflow, or all vanish. Subtract the largest preference first.")
 
 
 def shares(weights: Floats) -> Floats:
@@ -35,28 +34,47 @@ def softmax(answer: Any) -> str:
         [2000.0, -2000.0, 2001.0],
         [-1e300, 1e300],
     ]
-    rescaled = "changes the differences between preferences, and so the answer. Only subtract."
-    wrong_shift = "can still leave a huge exponent. Subtract the largest preference."
     expect_values(
         answer,
         policy,
         [{"H": H} for H in preferences],
         {
             OVERFLOW: lambda H: shares(np.exp(H)),
-            f"Subtracting the mean {wrong_shift}": lambda H: shares(np.exp(H - H.mean())),
-            f"Subtracting the smallest {wrong_shift}": lambda H: shares(np.exp(H - H.min())),
-            f"Rescaling by the maximum {rescaled}": lambda H: policy(H / H.max()),
-            f"Rescaling by the largest size {rescaled}": lambda H: policy(H / np.abs(H).max()),
-            f"Rescaling by the range {rescaled}": lambda H: policy(H / np.ptp(H)),
-            f"Rescaling by the sum {rescaled}": lambda H: policy(H / H.sum()),
-            "Take exponentials before you divide by the total.": shares,
-            "Those weights do not sum to 1: divide by their total.": lambda H: np.exp(H - H.max()),
-            "Divide the exponentials by their total.": np.exp,
-            "The sign is reversed: a higher preference is more likely.": lambda H: policy(-H),
+            _(
+                "Subtracting the mean can still leave a huge exponent. Subtract the largest "
+                "preference."
+            ): lambda H: shares(np.exp(H - H.mean())),
+            _(
+                "Subtracting the smallest can still leave a huge exponent. Subtract the largest "
+                "preference."
+            ): lambda H: shares(np.exp(H - H.min())),
+            _(
+                "Rescaling by the maximum changes the differences between preferences, and so the "
+                "answer. Only subtract."
+            ): lambda H: policy(H / H.max()),
+            _(
+                "Rescaling by the largest size changes the differences between preferences, and so "
+                "the answer. Only subtract."
+            ): lambda H: policy(H / np.abs(H).max()),
+            _(
+                "Rescaling by the range changes the differences between preferences, and so the "
+                "answer. Only subtract."
+            ): lambda H: policy(H / np.ptp(H)),
+            _(
+                "Rescaling by the sum changes the differences between preferences, and so the "
+                "answer. Only subtract."
+            ): lambda H: policy(H / H.sum()),
+            _("Take exponentials before you divide by the total."): shares,
+            _("Those weights do not sum to 1: divide by their total."): lambda H: np.exp(
+                H - H.max()
+            ),
+            _("Divide the exponentials by their total."): np.exp,
+            _("The sign is reversed: a higher preference is more likely."): lambda H: policy(-H),
         },
-        hints={OverflowError: OVERFLOW, ZeroDivisionError: OVERFLOW},
     )
-    return "Only differences matter, so the largest preference can be moved to 0, where it is safe."
+    return _(
+        "Only differences matter, so the largest preference can be moved to 0, where it is safe."
+    )
 
 
 @exercise
@@ -66,27 +84,30 @@ def two_arm_softmax(answer: Any) -> str:
         "1/(1 + exp(-d))",
         {"d": (2, 0, -0.7, 5.3)},
         {
-            "That is the probability of arm 0. A large d favours arm 1.": "1/(1 + exp(d))",
-            "That is the ratio of the two probabilities, which can exceed 1.": "exp(d)",
-            "That puts the preferences 2d apart, not d.": "1/(1 + exp(-2*d))",
+            _("That is the probability of arm 0. A large d favours arm 1."): "1/(1 + exp(d))",
+            _("That is the ratio of the two probabilities, which can exceed 1."): "exp(d)",
+            _("That puts the preferences 2d apart, not d."): "1/(1 + exp(-2*d))",
         },
     )
-    return "That is the logistic function: the difference in preference is the log of the odds."
+    return _("That is the logistic function: the difference in preference is the log of the odds.")
 
 
 @exercise
 def sample_arm(answer: Any) -> str:
-    for chances in ([0.6, 0.4], [0.1, 0.2, 0.7], [0.0, 0.5, 0.0, 0.48, 0.02], [0.0, 1.0], [1.0]):
-        pi = np.array(chances)
-        mistakes = {
-            "That takes the most likely arm, so the agent would never explore. Draw by lot.": (
-                shares(1.0 * (pi == pi.max()))
-            ),
-            "All arms are equally likely: the draw ignores `pi`.": shares(np.ones(len(pi))),
-            "`pi` already holds probabilities: don't apply the softmax again.": policy(pi),
-        }
-        expect_shares(answer, {"pi": chances}, pi, mistakes, 6000 if pi.max() < 1 else 200)
-    return "Every arm comes up as often as its probability says, which is how this agent explores."
+    chances = [[0.6, 0.4], [0.1, 0.2, 0.7], [0.0, 0.5, 0.0, 0.48, 0.02], [0.0, 1.0], [1.0]]
+    mistakes = {
+        _("That takes the most likely arm, so the agent would never explore. Draw by lot."): (
+            lambda pi: shares(1.0 * (pi == pi.max()))
+        ),
+        _("All arms are equally likely: the draw ignores the chances in `pi`."): (
+            lambda pi: shares(np.ones(len(pi)))
+        ),
+        _("`pi` already holds probabilities: don't apply the softmax again."): policy,
+    }
+    expect_shares(answer, lambda pi: pi, [{"pi": pi} for pi in chances], mistakes, calls=6000)
+    return _(
+        "Every arm comes up as often as its probability says, which is how this agent explores."
+    )
 
 
 @exercise
@@ -122,44 +143,47 @@ def gradient_update(answer: Any) -> str:
         right,
         [dict(zip(names, case, strict=True)) for case in cases],
         {
-            "The unchosen arms have the wrong sign: they move against the chosen one.": (
+            _("The unchosen arms have the wrong sign: they move against the chosen one."): (
                 others_by(-1)
             ),
-            "Only the chosen arm moved. The others must move too, the other way.": others_by(0),
-            "The baseline is missing: use `reward - baseline`.": (
+            _("Only the chosen arm moved. The others must move too, the other way."): others_by(0),
+            _("The baseline is missing: use `reward - baseline`."): (
                 lambda H, A, R, b, alpha: right(H, A, R, 0, alpha)
             ),
-            "Every move is reversed. A reward above the baseline raises the chosen arm.": (
+            _("Every move is reversed. A reward above the baseline raises the chosen arm."): (
                 lambda H, A, R, b, alpha: right(H, A, b, R, alpha)
             ),
-            "The step size `alpha` is missing.": lambda H, A, R, b, alpha: right(H, A, R, b, 1),
-            "Each arm moves by its own probability, not by the chosen arm's.": (
+            _("The step size `alpha` is missing."): lambda H, A, R, b, alpha: right(H, A, R, b, 1),
+            _("Each arm moves by its own probability, not by the chosen arm's."): (
                 lambda H, A, R, b, alpha: H + alpha * (R - b) * (chosen(H, A) - policy(H)[A])
             ),
-            "That is the change. Add it to `H`.": lambda H, *rest: right(H, *rest) - H,
-            "Work out the probabilities once, before any preference changes.": one_at_a_time,
+            _("That is the change. Add it to `H`."): lambda H, *rest: right(H, *rest) - H,
+            _("Work out the probabilities once, before any preference changes."): one_at_a_time,
             OVERFLOW: lambda H, A, R, b, alpha: (
                 H + alpha * (R - b) * (chosen(H, A) - shares(np.exp(H)))
             ),
         },
-        hints={OverflowError: OVERFLOW},
     )
-    return "What the chosen arm gains the others lose, each in proportion to its probability."
+    return _("What the chosen arm gains the others lose, each in proportion to its probability.")
 
 
 @exercise
 def negative_rewards(answer: Any) -> str:
     expect_choice(
         answer,
-        "between",
+        N_("between"),
         {
-            "unharmed": "Every update still carries a push of about −4α that says nothing about "
-            "which arm is best. Could that much noise be free?",
-            "as bad": "The noise is as large as at +4, but follow a lucky arm. When it is pulled "
-            "often, does that make it more likely to be pulled again, or less?",
+            N_("unharmed"): _(
+                "Every update still carries a push of about −4α that says nothing about which arm "
+                "is best. Could that much noise be free?"
+            ),
+            N_("as bad"): _(
+                "The noise is as large as at +4, but follow a lucky arm. When it is pulled often, "
+                "does that make it more likely to be pulled again, or less?"
+            ),
         },
     )
-    return "The noise is as large, but it no longer feeds on itself. Try it in the widget below."
+    return _("The noise is as large, but it no longer feeds on itself. Try it in the widget below.")
 
 
 @exercise
@@ -175,12 +199,14 @@ def two_arm_expected_change(answer: Any) -> str:
             "b": (0.5, 2.9, -6),
         },
         {
-            "H(1) also moves when arm 0 is pulled.": "alpha*p*(1 - p)*(q1 - b)",
-            "Weight each of the two cases by its probability.": (
+            _("H(1) also moves when arm 0 is pulled."): "alpha*p*(1 - p)*(q1 - b)",
+            _("Weight each of the two cases by its probability."): (
                 "alpha*((1 - p)*(q1 - b) - p*(q0 - b))"
             ),
-            "When arm 0 is pulled, the change has a minus sign.": "alpha*p*(1 - p)*(q1 + q0 - 2*b)",
-            "That is the expected change of H(0).": "alpha*p*(1 - p)*(q0 - q1)",
+            _(
+                "When arm 0 is pulled, the change has a minus sign."
+            ): "alpha*p*(1 - p)*(q1 + q0 - 2*b)",
+            _("That is the expected change of H(0)."): "alpha*p*(1 - p)*(q0 - q1)",
         },
     )
-    return "The baseline cancels, the better arm gains, and it gains slowly if p is near 0 or 1."
+    return _("The baseline cancels, the better arm gains, and it gains slowly if p is near 0 or 1.")

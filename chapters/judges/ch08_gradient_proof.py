@@ -5,12 +5,20 @@ from typing import Any
 import numpy as np
 
 from bandit_lib.batch import softmax
-from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import (
+    exercise,
+    expect_choice,
+    expect_formula,
+    expect_number,
+    expect_values,
+    parts,
+)
+from bandit_lib.course.language import N_, _
 from bandit_lib.protocols import Floats
 
-OVERFLOW = "`np.exp` overflows on a large preference. Use the chapter's `softmax`, which shifts H."
+OVERFLOW = N_(
+    "The exponential overflows on a large preference. Use the chapter's `softmax`, which shifts H."
+)
 AGENTS = [
     {"H": H, "q": q}
     for H, q in [
@@ -34,50 +42,54 @@ def expected_update_by_hand(answer: Any) -> str:
     for b, given in zip((0, 10), parts(answer, "b = 0", "b = 10"), strict=True):
         if_0, if_1 = (1 - b) * -0.25, (3 - b) * 0.75
         mistakes = {
-            "That counts only the pulls of arm 1. A pull of arm 0 moves H(1) too.": 0.25 * if_1,
-            "That is the change if arm 1 is pulled. Average over both arms.": if_1,
-            "Weight each case by the probability of pulling its arm.": if_0 + if_1,
-            "The two arms are not equally likely.": (if_0 + if_1) / 2,
-            "When arm 0 is pulled, the last factor is 0 − π(1), which is negative.": (
+            _("That counts only the pulls of arm 1. A pull of arm 0 moves H(1) too."): 0.25 * if_1,
+            _("That is the change if arm 1 is pulled. Average over both arms."): if_1,
+            _("Weight each case by the probability of pulling its arm."): if_0 + if_1,
+            _("The two arms are not equally likely."): (if_0 + if_1) / 2,
+            _("When arm 0 is pulled, the last factor is 0 − π(1), which is negative."): (
                 0.25 * if_1 - 0.75 * if_0
             ),
-            "That is the change in H(0).": -0.375,
+            _("That is the change in H(0)."): -0.375,
         }
-        expect_number(given, 0.375, 0.001, mistakes, f"Your answer for b = {b}")
-    return "The baseline changed both cases a great deal, and their average not at all."
+        expect_number(given, 0.375, 0.001, mistakes, part=f"b = {b}")
+    return _("The baseline changed both cases a great deal, and their average not at all.")
 
 
 @exercise
 def softmax_derivative(answer: Any) -> str:
     same, different = parts(answer, "same", "different")
     symbols = {"pi_a": (0.2, 0.61, 0.07), "pi_x": (0.5, 0.13, 0.83)}
-    logarithm = "That is the derivative of ln π(x). The derivative of π(x) has one more factor."
+    logarithm = _("That is the derivative of ln π(x). The derivative of π(x) has one more factor.")
     expect_formula(
         same,
         "pi_a*(1 - pi_a)",
         dict.fromkeys(symbols, symbols["pi_a"]),  # one arm, so either name will do
         {
-            "H(a) is in the denominator too: use the quotient rule.": "pi_a",
-            "H(a) is in the numerator too: use the quotient rule.": "-pi_a**2",
-            "Check the sign: raising a preference raises its own probability.": "pi_a*(pi_a - 1)",
+            _("H(a) is in the denominator too: use the quotient rule."): "pi_a",
+            _("H(a) is in the numerator too: use the quotient rule."): "-pi_a**2",
+            _(
+                "Check the sign: raising a preference raises its own probability."
+            ): "pi_a*(pi_a - 1)",
             logarithm: "1 - pi_a",
         },
-        "Your formula for the same arm",
+        part="same",
     )
     expect_formula(
         different,
         "-pi_x*pi_a",
         symbols,
         {
-            "H(a) is missing from the numerator, but it is in the denominator.": "0",
-            "Check the sign: what arm a gains, the others lose.": "pi_x*pi_a",
-            "The sum's derivative is arm a's term, not arm x's.": "-pi_x**2",
-            "The numerator does not depend on H(a), so the 1 does not appear.": "pi_x*(1 - pi_a)",
+            _("H(a) is missing from the numerator, but it is in the denominator."): "0",
+            _("Check the sign: what arm a gains, the others lose."): "pi_x*pi_a",
+            _("The sum's derivative is arm a's term, not arm x's."): "-pi_x**2",
+            _(
+                "The numerator does not depend on H(a), so the 1 does not appear."
+            ): "pi_x*(1 - pi_a)",
             logarithm: "-pi_a",
         },
-        "Your formula for different arms",
+        part="different",
     )
-    return "An indicator joins the two cases into one formula, and that is the lemma."
+    return _("An indicator joins the two cases into one formula, and that is the lemma.")
 
 
 @exercise
@@ -90,37 +102,48 @@ def exact_reward_gradient(answer: Any) -> str:
         lambda H, q: gradient(softmax(H), q),
         AGENTS,
         {
-            "That keeps only the term x = a. H(a) moves every arm's probability.": (
+            _("That keeps only the term x = a. H(a) moves every arm's probability."): (
                 lambda H, q: q * softmax(H) * (1 - softmax(H))
             ),
-            "The lemma's second term, −π(x) π(a), is missing.": lambda H, q: softmax(H) * q,
-            "A factor of π(a) is missing.": lambda H, q: q - softmax(H) @ q,
-            "J weights the values by π. It is not their plain mean.": (
+            _("The lemma's second term, −π(x) π(a), is missing."): lambda H, q: softmax(H) * q,
+            _("A factor of π(a) is missing."): lambda H, q: q - softmax(H) @ q,
+            _("J weights the values by π. It is not their plain mean."): (
                 lambda H, q: softmax(H) * (q - q.mean())
             ),
-            "The sign is reversed: that points downhill.": lambda H, q: -gradient(softmax(H), q),
+            _("The sign is reversed: that points downhill."): lambda H, q: -gradient(softmax(H), q),
             OVERFLOW: lambda H, q: gradient(unshifted_softmax(H), q),
         },
     )
-    return "A preference should rise exactly when its arm is worth more than the agent now earns."
+    return _(
+        "A preference should rise exactly when its arm is worth more than the agent now earns."
+    )
 
 
 @exercise
 def gradient_sum_as_expectation(answer: Any) -> str:
     before, after = parts(answer, "before", "after")
     common = {"q": (3, -1.7, 0.4), "B": (1, 0.6, -2.3), "pi_x": (0.5, 0.13, 0.83)}
-    twice = "The expectation supplies a factor π(x) of its own, so f must divide by it."
-    baseline = "Keep the baseline: the sum has q − B."
+    printed = {
+        "q_*(x)": "q",
+        "q*(x)": "q",
+        "B_t": "B",
+        "Bt": "B",
+        "1(a = x)": "same",
+        "1(a=x)": "same",
+    }
+    twice = _("The expectation supplies a factor π(x) of its own, so f must divide by it.")
+    baseline = _("Keep the baseline: the sum has q − B.")
     expect_formula(
         before,
         "(q - B)*slope/pi_x",
         {**common, "slope": (0.25, -0.09, 0.11)},
         {
             twice: "(q - B)*slope",
-            "Divide by π(x), don't multiply.": "(q - B)*slope*pi_x",
+            _("Divide by π(x), don't multiply."): "(q - B)*slope*pi_x",
             baseline: "q*slope/pi_x",
         },
-        "Your formula before the lemma",
+        part="before",
+        aliases=printed,
     )
     expect_formula(
         after,
@@ -132,18 +155,19 @@ def gradient_sum_as_expectation(answer: Any) -> str:
             "same": (0, 1, 0, 1),
         },
         {
-            "The lemma's factor π(x) cancels the one that you divided by.": (
+            _("The lemma's factor π(x) cancels the one that you divided by."): (
                 "(q - B)*pi_x*(same - pi_a)"
             ),
-            "The lemma subtracts π(a), the probability of the arm whose preference moves.": (
+            _("The lemma subtracts π(a), the probability of the arm whose preference moves."): (
                 "(q - B)*(same - pi_x)"
             ),
-            "That is only the case x = a. Use `same` to cover both.": "(q - B)*(1 - pi_a)",
+            _("That is only the case x = a. Use `same` to cover both."): "(q - B)*(1 - pi_a)",
             baseline: "q*(same - pi_a)",
         },
-        "Your formula after the lemma",
+        part="after",
+        aliases=printed,
     )
-    return "Put the pulled arm for x, and only the unknown value separates this from the update."
+    return _("Put the pulled arm for x, and only the unknown value separates this from the update.")
 
 
 @exercise
@@ -153,25 +177,31 @@ def wrong_line_of_gradient_proof(answer: Any) -> str:
         first,
         3,
         {
-            1: "That line is sound: the true values do not depend on H.",
-            2: "That line is sound: the baseline is the same for every x, and the slopes sum to 0.",
-            4: "That line is the gradient again, by luck. An earlier one is not.",
-            5: "That line is sound: it is rule 3, and the baseline is known.",
+            1: _("That line is sound: the true values do not depend on H."),
+            2: _(
+                "That line is sound: the baseline is the same for every x, and the slopes sum to 0."
+            ),
+            4: _("That line is the gradient again, by luck. An earlier one is not."),
+            5: _("That line is sound: it is rule 3, and the baseline is known."),
         },
-        "Your line for the first argument",
+        part="first",
     )
     expect_choice(
         second,
         4,
         {
-            1: "That line is sound: it is the update rule, inside an expectation.",
-            2: "That line is sound: expectation is linear.",
-            3: "That line is sound: it is rule 3, since G depends only on the arm and the history.",
-            5: "The conclusion is false, but it does follow from the line before it.",
+            1: _("That line is sound: it is the update rule, inside an expectation."),
+            2: _("That line is sound: expectation is linear."),
+            3: _(
+                "That line is sound: it is rule 3, since G depends only on the arm and the history."
+            ),
+            5: _("The conclusion is false, but it does follow from the line before it."),
         },
-        "Your line for the second argument",
+        part="second",
     )
-    return "The lemma knows nothing of the pulled arm, and rule 3 is about this step's reward only."
+    return _(
+        "The lemma knows nothing of the pulled arm, and rule 3 is about this step's reward only."
+    )
 
 
 @exercise
@@ -180,19 +210,19 @@ def log_softmax_derivative(answer: Any) -> str:
     symbols = {"H0": (1, -0.7, 2.3), "H1": (0, 1.9, 0.4), "H2": (2, 0.3, -1.1)}
     total = "(exp(H0) + exp(H1) + exp(H2))"
     pi_0, pi_1 = f"exp(H0)/{total}", f"exp(H1)/{total}"
-    no_logarithm = "That is the derivative of π(0) itself. Take the logarithm first."
-    chain = "By the chain rule, the derivative of ln S is the derivative of S, divided by S."
+    no_logarithm = _("That is the derivative of π(0) itself. Take the logarithm first.")
+    chain = _("By the chain rule, the derivative of ln S is the derivative of S, divided by S.")
     expect_formula(
         own,
         f"1 - {pi_0}",
         symbols,
         {
             no_logarithm: f"{pi_0}*(1 - {pi_0})",
-            "The logarithm of the sum depends on H0 too.": "1",
-            "The logarithm of the numerator is H0, which has a derivative too.": f"-{pi_0}",
+            _("The logarithm of the sum depends on H0 too."): "1",
+            _("The logarithm of the numerator is H0, which has a derivative too."): f"-{pi_0}",
             chain: f"1 - 1/{total}",
         },
-        "Your derivative by H0",
+        part="H0",
     )
     expect_formula(
         other,
@@ -200,15 +230,15 @@ def log_softmax_derivative(answer: Any) -> str:
         symbols,
         {
             no_logarithm: f"-{pi_0}*{pi_1}",
-            "The logarithm of the sum depends on H1.": "0",
-            "Check the sign: the logarithm of the sum is subtracted.": pi_1,
-            "The sum's derivative by H1 is arm 1's term, not arm 0's.": f"-{pi_0}",
-            "The first term is H0, whose derivative by H1 is 0.": f"1 - {pi_1}",
+            _("The logarithm of the sum depends on H1."): "0",
+            _("Check the sign: the logarithm of the sum is subtracted."): pi_1,
+            _("The sum's derivative by H1 is arm 1's term, not arm 0's."): f"-{pi_0}",
+            _("The first term is H0, whose derivative by H1 is 0."): f"1 - {pi_1}",
             chain: f"-1/{total}",
         },
-        "Your derivative by H1",
+        part="H1",
     )
-    return "Those are 1 − π(0) and −π(1): the update's last factor, with no quotient rule."
+    return _("Those are 1 − π(0) and −π(1): the update's last factor, with no quotient rule.")
 
 
 @exercise
@@ -225,23 +255,25 @@ def least_variance_baseline(answer: Any) -> str:
         lambda H, q: best(softmax(H), q),
         AGENTS,
         {
-            "That is J, the mean reward. Each arm's weight also holds ‖g‖².": (
+            _("That is J, the mean reward. Each arm's weight also holds ‖g‖²."): (
                 lambda H, q: softmax(H) @ q
             ),
-            "An expectation weights each arm by its probability too.": (
+            _("An expectation weights each arm by its probability too."): (
                 lambda H, q: np.average(q, weights=squares(softmax(H)))
             ),
-            "Use the squared length of g, not its length.": lambda H, q: best(softmax(H), q, 0.5),
-            "That is the numerator alone. Divide by the expected squared length of g.": (
+            _("Use the squared length of g, not its length."): lambda H, q: best(
+                softmax(H), q, 0.5
+            ),
+            _("That is the numerator alone. Divide by the expected squared length of g."): (
                 lambda H, q: softmax(H) * squares(softmax(H)) @ q
             ),
-            "‖g‖² sums over all k entries of g, not only the pulled arm's.": (
+            _("‖g‖² sums over all k entries of g, not only the pulled arm's."): (
                 lambda H, q: np.average(q, weights=softmax(H) * (1 - softmax(H)) ** 2)
             ),
             OVERFLOW: lambda H, q: best(unshifted_softmax(H), q),
         },
     )
-    return "The best baseline is a mean reward that listens most to the pulls that move H most."
+    return _("The best baseline is a mean reward that listens most to the pulls that move H most.")
 
 
 @exercise
@@ -252,22 +284,22 @@ def peeking_baseline_factor(answer: Any) -> str:
         "1 - c",
         {"c": (2, 0.3, -1.7)},
         {
-            "This baseline depends on the arm, so it can't be taken outside the sum.": "1",
-            "The baseline is subtracted, not added.": "1 + c",
-            "That is the baseline's part alone. Add the reward's.": "-c",
+            _("This baseline depends on the arm, so it can't be taken outside the sum."): "1",
+            _("The baseline is subtracted, not added."): "1 + c",
+            _("That is the baseline's part alone. Add the reward's."): "-c",
         },
-        "Your factor for the baseline that sees the arm",
+        part="arm",
     )
     expect_formula(
         reward,
         "1 - 1/t",
         {"t": (2, 7, 31)},
         {
-            "This baseline holds a share of the reward, so it is not part of the history.": "1",
-            "That is the share of the error that is lost. How much is left?": "1/t",
-            "The mean is of t rewards, this one included.": "t/(t + 1)",
-            "The baseline moves towards the reward, so the error shrinks.": "1 + 1/t",
+            _("This baseline holds a share of the reward, so it is not part of the history."): "1",
+            _("That is the share of the error that is lost. How much is left?"): "1/t",
+            _("The mean is of t rewards, this one included."): "t/(t + 1)",
+            _("The baseline moves towards the reward, so the error shrinks."): "1 + 1/t",
         },
-        "Your factor for the baseline that sees the reward",
+        part="reward",
     )
-    return "One baseline can turn the agent round. The other only shortens its first few steps."
+    return _("One baseline can turn the agent round. The other only shortens its first few steps.")

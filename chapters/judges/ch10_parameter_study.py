@@ -1,31 +1,36 @@
 """Exercises of chapter 10."""
 
-import io
-from contextlib import redirect_stdout, suppress
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from bandit_lib.agents import UCB
 from bandit_lib.bandits import GaussianBandit
-from bandit_lib.course.answers import NotYet, as_arm, readers_code, require_parameters, show
-from bandit_lib.course.judge_answers import expect_choice, expect_number, parts
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
-from bandit_lib.experiments import simulate
+from bandit_lib.course import NotYet, exercise, expect_choice, expect_number, expect_values, parts
+from bandit_lib.course.answers import (
+    about,
+    as_arm,
+    readers_code,
+    require_parameters,
+    sentences,
+    show,
+)
+from bandit_lib.course.language import N_, _
+from bandit_lib.course.probes import no_return, silence
+from bandit_lib.loop import play
 from bandit_lib.protocols import Agent, Floats
-from bandit_lib.results import Result, difference
+from bandit_lib.results import estimate
 
 CHAMPION = UCB(c=1)
 ARMS, STEPS, RUNS = 10, 1000, 1000
 FRESH_SEED = 271_828  # no chapter uses it, so nothing was tuned on these problems
-OWN_GENERATOR = (
-    "Given the same seed twice, and the same rewards, your agent chose differently. Draw every "
-    "random number from the `rng` that it is given, not from `np.random`, `random` or a generator "
-    "of its own, or an experiment can't be repeated. (A list or counter that all its copies "
-    "share, and that `select` changes, has the same effect.)"
+OWN_GENERATOR = N_(
+    "Draw every random number from the `rng` that it is given, not from `np.random`, `random` or a "
+    "generator of its own, or an experiment can't be repeated. A list or counter that all its "
+    "copies share, and that `select` changes, has the same effect."
 )
-SHARED_STATE = (
+SHARED_STATE = N_(
     "Your agent's choices changed when another copy of it played another machine, so state is "
     "shared between runs. Look for an array made in the class body, in a default argument or "
     "outside the class. Make all of its memory afresh in `__init__`, as attributes of `self`."
@@ -35,12 +40,12 @@ SHARED_STATE = (
 @exercise
 def runs_for_precision(answer: Any) -> str:
     mistakes = {
-        "The standard error falls with the square root of the runs: square the ratio.": 200,
-        "That makes *two* standard errors 0.003. One was asked for.": 160_000,
-        "0.6 is the standard deviation, not the variance: it gets squared too.": 0.6 / 0.003**2,
+        _("The standard error falls with the square root of the runs: square the ratio."): 200,
+        _("That makes *two* standard errors 0.003. One was asked for."): 160_000,
+        _("0.6 is the standard deviation, not the variance: it gets squared too."): 0.6 / 0.003**2,
     }
     expect_number(answer, 40_000, 1, mistakes)
-    return "That is twenty times the work of our study, and for every setting."
+    return _("That is twenty times the work of our study, and for every setting.")
 
 
 @exercise
@@ -64,102 +69,153 @@ def paired_difference(answer: Any) -> str:
         lambda x, y: (lead(x, y), sem(x - y)),
         [{"x": x, "y": y} for x, y in scores],
         {
-            "That error treats the two lists as independent. Subtract run by run first.": (
+            _("That error treats the two lists as independent. Subtract run by run first."): (
                 lambda x, y: (lead(x, y), np.hypot(sem(x), sem(y)))
             ),
-            "That error ignores the pairing. Subtract run by run first, and use `ddof=1`.": (
+            _("That error ignores the pairing. Subtract run by run first, and use `ddof=1`."): (
                 lambda x, y: (lead(x, y), np.hypot(sem(x, 0), sem(y, 0)))
             ),
-            "Standard errors don't add. Find the standard error of the differences.": (
+            _("Standard errors don't add. Find the standard error of the differences."): (
                 lambda x, y: (lead(x, y), sem(x) + sem(y))
             ),
-            "`np.std` divides by n unless you pass `ddof=1`.": (
+            _("`np.std` divides by n unless you pass `ddof=1`."): (
                 lambda x, y: (lead(x, y), sem(x - y, 0))
             ),
-            "That is the standard deviation of the differences: divide it by √n.": (
+            _("That is the standard deviation of the differences: divide it by √n."): (
                 lambda x, y: (lead(x, y), (x - y).std(ddof=1))
             ),
-            "Divide the standard deviation by √n, not by n.": (
+            _("Divide the standard deviation by √n, not by n."): (
                 lambda x, y: (lead(x, y), sem(x - y) / np.sqrt(len(x)))
             ),
-            "The sign is wrong: the lead is `x` less `y`.": lambda x, y: (lead(y, x), sem(x - y)),
-            "Return the mean first, and then its error.": lambda x, y: (sem(x - y), lead(x, y)),
+            _("The sign is wrong: the lead is `x` less `y`."): lambda x, y: (
+                lead(y, x),
+                sem(x - y),
+            ),
+            _("Return the mean first, and then its error."): lambda x, y: (sem(x - y), lead(x, y)),
         },
     )
-    return "Whatever the two agents shared has gone before the spread is measured."
+    return _("Whatever the two agents shared has gone before the spread is measured.")
 
 
 @exercise
 def error_bar_bug(answer: Any) -> str:
     wrong = {
-        1: "Tuning may use any seed, as long as the report uses another.",
-        2: "Picking the best setting is what tuning is for, and its score is not reused.",
-        3: "That looks up the agent that won. Agents carry no memory from one run to the next.",
-        4: "A new seed is right: the report needs problems that played no part in the choice.",
-        6: "That is the right formula, if `x` holds independent scores. What does it hold?",
+        1: _("Tuning may use any seed, as long as the report uses another."),
+        2: _("Picking the best setting is what tuning is for, and its score is not reused."),
+        3: _("That looks up the agent that won. Agents carry no memory from one run to the next."),
+        4: _("A new seed is right: the report needs problems that played no part in the choice."),
+        6: _("That is the right formula, if `x` holds independent scores. What does it hold?"),
     }
     expect_choice(answer, 5, wrong)
-    return "The independent units of an experiment are its runs, not its steps."
+    return _("The independent units of an experiment are its runs, not its steps.")
 
 
 @exercise
 def predict_drift_study(answer: Any) -> str:
     winner, c = parts(answer, "winner", "best c")
     wrong = {
-        "sample average": "It keeps exploring, but how far does pull 1,000 move its estimate?",
-        "optimistic": "Its estimates can follow a value, but what makes it revisit a dropped arm?",
-        "gradient": "Once its probabilities are near 0 and 1, how fast can it change its mind?",
-        "UCB": "The right c keeps it level for a while, but its estimates average the whole past.",
+        N_("sample average"): _(
+            "It keeps exploring, but how far does pull 1,000 move its estimate?"
+        ),
+        N_("optimistic"): _(
+            "Its estimates can follow a value, but what makes it revisit a dropped arm?"
+        ),
+        N_("gradient"): _(
+            "Once its probabilities are near 0 and 1, how fast can it change its mind?"
+        ),
+        "UCB": _(
+            "The right c keeps it level for a while, but its estimates average the whole past."
+        ),
     }
-    expect_choice(winner, "constant step", wrong, "Your winner")
-    stale = "The bonus is all that brings UCB back to an arm. Is old evidence as good as it thinks?"
-    expect_choice(c, "larger", {"smaller": stale, "same": stale}, "Your guess for c")
-    return "Under drift an agent must both keep looking and keep forgetting."
+    expect_choice(winner, N_("constant step"), wrong, part="winner")
+    stale = _(
+        "The bonus is all that brings UCB back to an arm. Is old evidence as good as it thinks?"
+    )
+    expect_choice(c, N_("larger"), {N_("smaller"): stale, N_("same"): stale}, part="best c")
+    return _("Under drift an agent must both keep looking and keep forgetting.")
 
 
 @exercise
 def beat_the_champion(answer: Any) -> str:
-    with redirect_stdout(io.StringIO()):  # a stray print would come a million times
+    with silence():  # a stray print would come a million times
         if isinstance(answer, type) or not isinstance(answer, Agent):
             _require_independent_runs(answer)
-        elif len({_play(answer, runs=20).reward.score for _ in range(2)}) > 1:
+        elif not np.array_equal(_race(answer, 20).regrets, _race(answer, 20).regrets):
             raise NotYet(
-                "Given the same seed twice, your agent scored differently. Make all of its memory "
-                "in `start`, and draw every random number from the `rng` that `start` is given."
+                _("Given the same seed twice, your agent scored differently."),
+                _(
+                    "Make all of its memory in `start`, and draw every random number from the "
+                    "`rng` that `start` is given."
+                ),
             )
-        yours = _play(answer, RUNS)
-    champion = _play(CHAMPION, RUNS)
-    saving = difference(champion, yours, "regret")
+        yours = _race(answer, RUNS)
+    champion = _race(CHAMPION, RUNS)
+    saving = estimate(champion.regrets - yours.regrets)
     report = (
-        f"On {RUNS:,} fresh problems your agent's regret is {yours.regret.score:.1f}, and that of "
-        f"UCB with c = 1 is {champion.regret.score:.1f}. Paired, you save {saving:+.1f}."
+        _(
+            "On {runs:,} fresh problems your agent's regret is {yours}, and that of UCB with c = 1 "
+            "is {champion}. Paired, you save {saving:+}."
+        )
+    ).format(
+        runs=RUNS, yours=estimate(yours.regrets), champion=estimate(champion.regrets), saving=saving
     )
     if saving.mean > 2 * saving.sem:
-        return f"{report} That is more than two standard errors: a lead that you can report."
-    disasters = np.mean(yours.regret.scores > 250)
-    if saving.mean >= -2 * saving.sem:
-        verdict = "That is within two standard errors of 0, so it is too close to call."
-    else:
-        verdict = "That is behind by more than chance would explain."
-    if np.median(yours.regret.scores) >= np.median(champion.regret.scores):
-        verdict += " Even its typical run is no better: is it still trying arms that can't win?"
-    elif disasters:
-        verdict += (
-            f" Its typical run is better, but {disasters:.1%} of its runs lose over 250: it "
-            "sometimes gives up on the best arm too soon."
+        return sentences(
+            report, _("That is more than two standard errors: a lead that you can report.")
         )
-    raise NotYet(f"{report} {verdict}")
+    if saving.mean >= -2 * saving.sem:
+        verdict = _("That is within two standard errors of 0, so it is too close to call.")
+    else:
+        verdict = _("That is behind by more than chance would explain.")
+    raise NotYet(sentences(report, verdict), _where_it_loses(yours, champion))
 
 
-def _play(agent: Any, runs: int) -> Result:
-    with readers_code("Your agent"):
-        return simulate(agent, GaussianBandit(ARMS), runs, STEPS, FRESH_SEED)
+beat_the_champion.seconds = 1800  # type: ignore[attr-defined]
+
+
+class _Race(NamedTuple):
+    regrets: Floats  #: Of each run.
+    settled_wrongly: float  #: The regret per run that comes of favouring a worse arm.
+    tried_others: float  #: The regret per run from every pull of the other arms.
+
+
+def _race(agent: Any, runs: int) -> _Race:
+    pulls, every = np.zeros((ARMS, runs)), np.arange(runs)
+    with readers_code():
+        for step in play(agent, GaussianBandit(ARMS), runs, STEPS, FRESH_SEED):
+            pulls[step.A, every] += 1
+    costs = pulls * (step.values.max(axis=0) - step.values)
+    favourite = costs[pulls.argmax(axis=0), every].mean()
+    return _Race(costs.sum(axis=0), favourite, costs.sum(axis=0).mean() - favourite)
+
+
+def _where_it_loses(yours: _Race, champion: _Race) -> str:
+    """Name the part of the regret that explains most of a clear gap to the champion."""
+    settling = yours.settled_wrongly - champion.settled_wrongly
+    trying = yours.tried_others - champion.tried_others
+    if settling > max(2 * trying, 2):
+        cause = _(
+            "It too often settles on an arm that is not the best. That costs it {yours:.0f} a run, "
+            "and the champion {champion:.0f}."
+        )
+        return cause.format(yours=yours.settled_wrongly, champion=champion.settled_wrongly)
+    if trying > max(2 * settling, 2):
+        cause = _(
+            "It spends too many pulls away from its favourite arm. Those cost it {yours:.0f} a "
+            "run, and the champion {champion:.0f}."
+        )
+        return cause.format(yours=yours.tried_others, champion=champion.tried_others)
+    return ""
 
 
 def _require_independent_runs(make: Any) -> None:
     """Require that a run depends on its generator and its rewards, and on nothing else."""
     if not callable(make):
-        raise NotYet(f"I expected a class, and got {show(make)}. Pass `MyAgent`, with no brackets.")
+        raise NotYet(
+            _("I expected a class, and got {got}. Pass `MyAgent`, with no brackets.").format(
+                got=show(make)
+            )
+        )
     require_parameters(make, ["k", "rng"])
     world = np.random.default_rng(0)
     rewards = (world.normal(size=ARMS) + world.normal(size=(STEPS, ARMS))).tolist()
@@ -167,25 +223,32 @@ def _require_independent_runs(make: Any) -> None:
     def new() -> Any:
         agent = make(ARMS, np.random.default_rng(1))
         if not all(callable(getattr(agent, name, None)) for name in ("select", "update")):
-            raise NotYet(
-                f"Called with `(k, rng)`, your answer gave {show(agent)}. I expected an agent, "
-                "with the methods `select()` and `update(action, reward)`."
+            seen = _(
+                "Called with `(k, rng)`, your answer gave {got}. I expected an agent, with the "
+                "methods `select()` and `update(action, reward)`."
             )
+            raise NotYet(seen.format(got=show(agent)))
         return agent
 
     def choose(agent: Any) -> int:
-        return as_arm(agent.select(), ARMS, "Your agent's `select` returned")
+        if (arm := agent.select()) is None:
+            raise NotYet(_("Its `select` returned `None`."), no_return(agent.select))
+        with about(_("I called its `select`.")):
+            return as_arm(arm, ARMS)
 
-    with readers_code("Your agent"):
+    with readers_code():
         # Twins that both choose before either learns agree even if they share their memory,
         # so this tells a stray generator from shared state.
         one, twin, choices = new(), new(), []
         if one is twin:
-            raise NotYet(SHARED_STATE)
+            raise NotYet(cause=SHARED_STATE)
         for paid in rewards:
             A = choose(one)
             if choose(twin) != A:
-                raise NotYet(OWN_GENERATOR)
+                seen = _(
+                    "Given the same seed twice, and the same rewards, your agent chose differently."
+                )
+                raise NotYet(seen, OWN_GENERATOR)
             one.update(A, paid[A])
             twin.update(A, paid[A])
             choices.append(A)
@@ -193,7 +256,7 @@ def _require_independent_runs(make: Any) -> None:
         one, neighbour = new(), new()
         for paid, A in zip(rewards, choices, strict=True):
             if choose(one) != A:
-                raise NotYet(SHARED_STATE)
+                raise NotYet(cause=SHARED_STATE)
             one.update(A, paid[A])
             # The loss is big enough to show through any amount of shared experience. An agent
             # for the testbed need not survive it.

@@ -5,9 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import (
+    exercise,
+    expect_choice,
+    expect_formula,
+    expect_number,
+    expect_values,
+    parts,
+)
+from bandit_lib.course.language import N_, _
 from bandit_lib.protocols import Floats
 
 
@@ -29,39 +35,39 @@ def regret_from_pulls(answer: Any) -> str:
         lambda q, N: (q.max() - q) @ N,
         [{"q": q, "N": N} for q, N in records],
         {
-            "The sign is wrong: a gap is the best value less the arm's.": lambda q, N: (
+            _("The sign is wrong: a gap is the best value less the arm's."): lambda q, N: (
                 (q - q.max()) @ N
             ),
-            "That is the expected reward. Regret is how far it falls short.": lambda q, N: q @ N,
-            "That is the regret per step. Return the total.": lambda q, N: (
+            _("That is the expected reward. Regret is how far it falls short."): lambda q, N: q @ N,
+            _("That is the regret per step. Return the total."): lambda q, N: (
                 (q.max() - q) @ N / N.sum()
             ),
-            "That counts the wrong pulls. Each one costs its arm's gap.": lambda q, N: (
+            _("That counts the wrong pulls. Each one costs its arm's gap."): lambda q, N: (
                 (q < q.max()) @ N
             ),
-            "Measure gaps from the best arm, which need not be the most pulled.": lambda q, N: (
+            _("Measure gaps from the best arm, which need not be the most pulled."): lambda q, N: (
                 (q[N.argmax()] - q) @ N
             ),
-            "The best arm sets the standard even if it was never pulled.": lambda q, N: (
+            _("The best arm sets the standard even if it was never pulled."): lambda q, N: (
                 (q[N > 0].max() - q) @ N
             ),
-            "Measure gaps from the best arm's value, not from 1.": lambda q, N: (1 - q) @ N,
+            _("Measure gaps from the best arm's value, not from 1."): lambda q, N: (1 - q) @ N,
         },
     )
-    return "The order of the pulls and the luck of the rewards play no part: only the counts do."
+    return _("The order of the pulls and the luck of the rewards play no part: only the counts do.")
 
 
 @exercise
 def fixed_epsilon_regret(answer: Any) -> str:
     mistakes = {
-        "An exploring step draws from all five arms, and the best one costs nothing.": 0.025,
-        "That is the share of wrong pulls. Each one costs its arm's gap.": 0.08,
-        "An exploring step pulls one arm, so it costs the mean gap, not the sum or 1.": 0.1,
-        "That is the cost of a step that explores, and only one step in ten does.": 0.2,
-        "That is the expected reward. Regret is how far it falls short of 0.7.": 0.68,
+        _("An exploring step draws from all five arms, and the best one costs nothing."): 0.025,
+        _("That is the share of wrong pulls. Each one costs its arm's gap."): 0.08,
+        _("An exploring step pulls one arm, so it costs the mean gap, not the sum or 1."): 0.1,
+        _("That is the cost of a step that explores, and only one step in ten does."): 0.2,
+        _("That is the expected reward. Regret is how far it falls short of 0.7."): 0.68,
     }
     expect_number(answer, 0.02, 0.0002, mistakes)
-    return "That is ε times the mean gap, and no amount of learning reduces it."
+    return _("That is ε times the mean gap, and no amount of learning reduces it.")
 
 
 @exercise
@@ -71,15 +77,16 @@ def ucb_pull_limit(answer: Any) -> str:
         "4 * c**2 * log(t) / gap**2",
         {"c": (2, 0.3, 1.7), "t": (100, 7, 5000), "gap": (0.1, 0.45, 0.8)},
         {
-            "It is *twice* the bonus that must reach the gap.": "c**2 * log(t) / gap**2",
-            "Squaring both sides squares the 2 as well.": "2 * c**2 * log(t) / gap**2",
-            "c stands outside the root, so it gets squared.": "4 * c * log(t) / gap**2",
-            "Squaring both sides squares the gap as well.": "4 * c**2 * log(t) / gap",
-            "That is the case c = √2. Keep c as a letter.": "8 * log(t) / gap**2",
-            "That is the root of n: square it.": "2 * c * sqrt(log(t)) / gap",
+            _("It is *twice* the bonus that must reach the gap."): "c**2 * log(t) / gap**2",
+            _("Squaring both sides squares the 2 as well."): "2 * c**2 * log(t) / gap**2",
+            _("c stands outside the root, so it gets squared."): "4 * c * log(t) / gap**2",
+            _("Squaring both sides squares the gap as well."): "4 * c**2 * log(t) / gap",
+            _("That is the case c = √2. Keep c as a letter."): "8 * log(t) / gap**2",
+            _("That is the root of n: square it."): "2 * c * sqrt(log(t)) / gap",
         },
+        aliases={"Δ_a": "gap", "Δa": "gap", "Δ(a)": "gap", "Δ": "gap"},
     )
-    return "An arm with half the gap is allowed four times the pulls."
+    return _("An arm with half the gap is allowed four times the pulls.")
 
 
 @exercise
@@ -89,14 +96,16 @@ def worst_gap_regret(answer: Any) -> str:
         "sqrt(8 * T * log(T))",
         {"T": (100, 731, 100_000)},
         {
-            "That is the worst gap. What is the regret there?": "sqrt(8 * log(T) / T)",
-            "That adds the two limits. Both hold, so take the smaller.": "2 * sqrt(8 * T * log(T))",
-            "The 8 belongs under the root.": "8 * sqrt(T * log(T))",
-            "The 8 has gone missing.": "sqrt(T * log(T))",
-            "That is the limit for a gap of 1. A smaller gap costs more.": "8 * log(T)",
+            _("That is the worst gap. What is the regret there?"): "sqrt(8 * log(T) / T)",
+            _(
+                "That adds the two limits. Both hold, so take the smaller."
+            ): "2 * sqrt(8 * T * log(T))",
+            _("The 8 belongs under the root."): "8 * sqrt(T * log(T))",
+            _("The 8 has gone missing."): "sqrt(T * log(T))",
+            _("That is the limit for a gap of 1. A smaller gap costs more."): "8 * log(T)",
         },
     )
-    return "The hardest gap is too small to detect quickly, and too large to ignore."
+    return _("The hardest gap is too small to detect quickly, and too large to ignore.")
 
 
 def _divergence(p: Floats, r: Floats) -> Floats:
@@ -113,48 +122,54 @@ def lai_robbins_rate(answer: Any) -> str:
     right = _rate(lambda p, r: (r - p) / _divergence(p, r))
     machines = [[0.5, 0.8], [0.9, 0.2, 0.6], [0.4, 0.7, 0.1, 0.7], [0.001, 0.003, 0.002]]
     machines += [[0.999, 0.99], [0.35, 0.35, 0.45, 0.05, 0.35, 0.2], [0.3, 0.3], [0.6]]
-    best_arms = "An arm with the top value gives 0/0. Leave out every such arm."
     mistakes: dict[str, Callable[[Floats], float]] = {
-        best_arms: lambda q: np.nan,
-        "Several arms can share the top value. Leave them all out.": lambda q: (
+        _("Several arms can share the top value. Leave them all out."): lambda q: (
             np.nan if np.count_nonzero(q == q.max()) > 1 else right(q)
         ),
-        "KL is not symmetric: the worse arm's value goes first.": _rate(
+        _("KL is not symmetric: the worse arm's value goes first."): _rate(
             lambda p, r: (r - p) / _divergence(r, p)
         ),
-        "That counts pulls. Multiply each arm's term by its gap.": _rate(
+        _("That counts pulls. Multiply each arm's term by its gap."): _rate(
             lambda p, r: 1 / _divergence(p, r)
         ),
-        "KL has two terms, one for the 1s and one for the 0s.": _rate(
+        _("KL has two terms, one for the 1s and one for the 0s."): _rate(
             lambda p, r: (r - p) / (p * np.log(p / r))
         ),
-        "Use the natural logarithm, `np.log`, not base 2.": lambda q: right(q) * np.log(2),
-        "Use the natural logarithm, `np.log`, not base 10.": lambda q: right(q) * np.log(10),
+        _("Use the natural logarithm, `np.log`, not base 2."): lambda q: right(q) * np.log(2),
+        _("Use the natural logarithm, `np.log`, not base 10."): lambda q: right(q) * np.log(10),
     }
     cases = [{"q": q} for q in machines]
-    expect_values(answer, right, cases, mistakes, {ZeroDivisionError: best_arms}, tolerance=1e-6)
+    expect_values(answer, right, cases, mistakes, tolerance=1e-6)
     # The two terms of KL all but cancel here, which leaves few digits.
-    near_tie = {"An arm that is only just worse still counts, and counts most.": lambda q: 0.0}
+    near_tie = {_("An arm that is only just worse still counts, and counts most."): lambda q: 0.0}
     expect_values(answer, right, [{"q": [0.5, 0.500002]}], near_tie, tolerance=0.01)
-    return "The closest rivals contribute most, although each of their pulls costs least."
+    return _("The closest rivals contribute most, although each of their pulls costs least.")
 
 
 @exercise
 def predict_small_bonus(answer: Any) -> str:
     questions = {
         "mean at 1,000": (
-            "small",
-            {"large": "By then the large bonus has spent hundreds of pulls on worse arms."},
+            N_("small"),
+            {N_("large"): _("By then the large bonus has spent hundreds of pulls on worse arms.")},
         ),
         "mean at 100,000": (
-            "large",
-            {"small": "What does a run cost that gives up on the best arm, and never returns?"},
+            N_("large"),
+            {
+                N_("small"): _(
+                    "What does a run cost that gives up on the best arm, and never returns?"
+                )
+            },
         ),
         "median at 100,000": (
-            "small",
-            {"large": "The median ignores a minority of disasters. What happens in most runs?"},
+            N_("small"),
+            {
+                N_("large"): _(
+                    "The median ignores a minority of disasters. What happens in most runs?"
+                )
+            },
         ),
     }
     for key, guess in zip(questions, parts(answer, *questions), strict=True):
-        expect_choice(guess, *questions[key], what=f"Your answer for the {key}")
-    return "The small bonus usually wins, and sometimes loses by far more. Now watch it happen."
+        expect_choice(guess, *questions[key], part=key)
+    return _("The small bonus usually wins, and sometimes loses by far more. Now watch it happen.")

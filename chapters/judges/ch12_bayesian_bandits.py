@@ -6,49 +6,44 @@ from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.judge_answers import expect_choice, expect_formula, expect_number, parts
-from bandit_lib.course.judge_functions import expect_shares, expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import (
+    exercise,
+    expect_choice,
+    expect_formula,
+    expect_number,
+    expect_shares,
+    expect_values,
+    parts,
+)
+from bandit_lib.course.language import N_, _
 from bandit_lib.protocols import Floats
 
 
 @exercise
 def beta_posterior(answer: Any) -> str:
     wins, losses, chance = parts(answer, "wins", "losses", "chance")
-    alone = "That counts the rewards alone: add them to the prior's count."
-    uniform = "That starts from the uniform prior, and this prior is Beta(2, 3)."
-    swapped = "A reward of 1 is a win, and a reward of 0 is a loss."
-    expect_number(wins, 6, 0.001, {alone: 4, uniform: 5, swapped: 3}, "Your `wins`")
-    expect_number(losses, 4, 0.001, {alone: 1, uniform: 2, swapped: 7}, "Your `losses`")
+    alone = _("That counts the rewards alone: add them to the prior's count.")
+    uniform = _("That starts from the uniform prior, and this prior is Beta(2, 3).")
+    swapped = _("A reward of 1 is a win, and a reward of 0 is a loss.")
+    expect_number(wins, 6, 0.001, {alone: 4, uniform: 5, swapped: 3}, part="wins")
+    expect_number(losses, 4, 0.001, {alone: 1, uniform: 2, swapped: 7}, part="losses")
     mistakes = {
-        "That is the sample average, which ignores the prior.": 4 / 5,
-        "That is where the density peaks. The chance of a win is its mean.": 5 / 8,
-        "That is the prior's mean, which ignores the rewards.": 2 / 5,
-        "Divide the wins by the wins and losses together.": 6 / 4,
+        _("That is the sample average, which ignores the prior."): 4 / 5,
+        _("That is where the density peaks. The chance of a win is its mean."): 5 / 8,
+        _("That is the prior's mean, which ignores the rewards."): 2 / 5,
+        _("Divide the wins by the wins and losses together."): 6 / 4,
     }
-    expect_number(chance, 0.6, 0.001, mistakes, "Your `chance`")
-    return "The posterior mean lies between the prior's 0.4 and the sample average of 0.8."
+    expect_number(chance, 0.6, 0.001, mistakes, part="chance")
+    return _("The posterior mean lies between the prior's 0.4 and the sample average of 0.8.")
 
 
-def _thompson_mistakes(wins: Floats, losses: Floats) -> dict[str, Floats]:
-    """Return how each known slip would share out the pulls."""
-    rng, k, mean = np.random.default_rng(0), len(wins), wins / (wins + losses)
+def _drawn_shares(wins: Floats, losses: Floats) -> Floats:
+    draws = np.random.default_rng(0).beta(wins, losses, (20_000, len(wins)))
+    return (np.bincount(draws.argmax(axis=1), minlength=len(wins)) + 0.1) / 20_000
 
-    def shares(w: Floats, ell: Floats) -> Floats:
-        return np.bincount(rng.beta(w, ell, (20_000, k)).argmax(axis=1), minlength=k) / 20_000
 
-    return {
-        "That is greedy in the posterior means. Compare a random draw from each posterior.": (
-            np.eye(k)[mean.argmax()]
-        ),
-        "Those shares follow the means, and ignore how sure the agent is. Draw, then compare.": (
-            mean / mean.sum()
-        ),
-        "The counts already include the prior: don't add 1.": shares(wins + 1, losses + 1),
-        "That favours the worst arm. The wins come first, and the highest draw is pulled.": (
-            shares(losses, wins)
-        ),
-    }
+def _greedy_shares(means: Floats) -> Floats:
+    return (means == means.max()) / np.sum(means == means.max())
 
 
 @exercise
@@ -65,11 +60,32 @@ def thompson_choice(answer: Any) -> str:
         ([1e12, 1.0001e12], [1e12, 1e12], [0, 1]),
         ([2], [9], [1]),
     ]
-    for number, (w, ell, expected) in enumerate(cases):
-        wins, losses = np.array(w, float), np.array(ell, float)
-        mistakes, calls = _thompson_mistakes(wins, losses), 3000 if number < 2 else 600
-        expect_shares(answer, {"wins": wins, "losses": losses}, expected, mistakes, calls)
-    return "Each arm is pulled with exactly the probability that it is the best."
+    exact = {(*w, *ell): chances for w, ell, chances in cases}
+    expect_shares(
+        answer,
+        lambda w, ell: exact.get((*w, *ell)) or _drawn_shares(w, ell),
+        [{"wins": np.array(w, float), "losses": np.array(ell, float)} for w, ell, p in cases],
+        {
+            _(
+                "That is greedy in the posterior means. Compare a random draw from each posterior."
+            ): [
+                lambda w, ell: np.eye(len(w))[np.argmax(w / (w + ell))],
+                lambda w, ell: _greedy_shares(w / (w + ell)),
+            ],
+            _(
+                "Those shares follow the means, and ignore how sure the agent is. Draw, then "
+                "compare."
+            ): (lambda w, ell: w / (w + ell) / np.sum(w / (w + ell))),
+            _("The counts already include the prior: don't add 1."): (
+                lambda w, ell: _drawn_shares(w + 1, ell + 1)
+            ),
+            _("That favours the worst arm. The wins come first, and the highest draw is pulled."): (
+                lambda w, ell: _drawn_shares(ell, w)
+            ),
+        },
+        calls=3000,
+    )
+    return _("Each arm is pulled with exactly the probability that it is the best.")
 
 
 @exercise
@@ -85,34 +101,36 @@ def normal_posterior_mean(answer: Any) -> str:
             "Q": (5, 0.4, -2.3),
         },
         {
-            "That is the sample average, which ignores the prior.": "Q",
-            "That counts one reward, and there are n.": "(mu/v + Q/sigma**2) / (1/v + 1/sigma**2)",
-            "The rewards sum to n × Q, not to Q.": "(mu/v + Q/sigma**2) / (1/v + n/sigma**2)",
-            "A reward's precision is 1/σ², not 1/σ.": "(mu/v + n*Q/sigma) / (1/v + n/sigma)",
-            "That assumes unit noise: keep σ.": "(mu/v + n*Q) / (1/v + n)",
-            "v is already a variance: don't square it.": (
+            _("That is the sample average, which ignores the prior."): "Q",
+            _(
+                "That counts one reward, and there are n."
+            ): "(mu/v + Q/sigma**2) / (1/v + 1/sigma**2)",
+            _("The rewards sum to n × Q, not to Q."): "(mu/v + Q/sigma**2) / (1/v + n/sigma**2)",
+            _("A reward's precision is 1/σ², not 1/σ."): "(mu/v + n*Q/sigma) / (1/v + n/sigma)",
+            _("That assumes unit noise: keep σ."): "(mu/v + n*Q) / (1/v + n)",
+            _("v is already a variance: don't square it."): (
                 "(mu/v**2 + n*Q/sigma**2) / (1/v**2 + n/sigma**2)"
             ),
-            "Now divide by the posterior's precision.": "mu/v + n*Q/sigma**2",
-            "Weight by precisions, not by variances: the surer source counts for more.": (
+            _("Now divide by the posterior's precision."): "mu/v + n*Q/sigma**2",
+            _("Weight by precisions, not by variances: the surer source counts for more."): (
                 "(mu*v + Q*sigma**2/n) / (v + sigma**2/n)"
             ),
         },
     )
-    return "The prior counts as σ²/v pulls that each paid μ, and real pulls soon outvote it."
+    return _("The prior counts as σ²/v pulls that each paid μ, and real pulls soon outvote it.")
 
 
 @exercise
 def two_step_index(answer: Any) -> str:
     mistakes = {
-        "That is the arm's mean. Its first reward also lets you choose the second pull.": 1 / 2,
-        "One win does not prove that the arm always pays: it makes the mean 2/3.": 2 / 3,
-        "After a loss you switch to the known arm, which pays λ, not 1/2.": 7 / 12,
-        "After a loss there is still a step left, and the known arm pays λ.": 5 / 12,
-        "That is the total over two steps. λ is what the known arm pays in one.": 10 / 9,
+        _("That is the arm's mean. Its first reward also lets you choose the second pull."): 1 / 2,
+        _("One win does not prove that the arm always pays: it makes the mean 2/3."): 2 / 3,
+        _("After a loss you switch to the known arm, which pays λ, not 1/2."): 7 / 12,
+        _("After a loss there is still a step left, and the known arm pays λ."): 5 / 12,
+        _("That is the total over two steps. λ is what the known arm pays in one."): 10 / 9,
     }
     expect_number(answer, 5 / 9, 0.001, mistakes)
-    return "The arm is worth more than its mean of 1/2, because you can keep it or drop it."
+    return _("The arm is worth more than its mean of 1/2, because you can keep it or drop it.")
 
 
 def _log_plus(x: float) -> float:
@@ -147,39 +165,40 @@ def gittins_index(answer: Any) -> str:
         (-1e9, 1e-12, 2),
         (0.7, 1.0, 1),
     ]
-    use_log_plus = "Inside β, use log₊, which is never below 1, and not the plain logarithm."
-    use_floor = "β must be at least 1, or its logarithm is negative and has no root."
+    use_log_plus = _("Inside β, use log₊, which is never below 1, and not the plain logarithm.")
+    use_floor = _("β must be at least 1, or its logarithm is negative and has no root.")
     expect_values(
         answer,
         _index,
         [dict(zip(("mu", "v", "m"), case, strict=True)) for case in cases],
         {
-            "That is the bonus alone: add μ.": lambda mu, v, m: _index(0, v, m),
-            "v is already a variance: don't square it.": lambda mu, v, m: _index(mu, v**2, m),
-            "The 2 under the root is missing.": partial(_index, twice=1),
-            "v goes under the root too.": lambda mu, v, m: mu + v**0.5 * _index(0, v, m),
-            "Take the smaller ratio, and check the two powers.": partial(_index, pick=max),
-            "The quarter is missing.": partial(_index, pick=lambda a, b: 4 * min(a, b)),
+            _("That is the bonus alone: add μ."): lambda mu, v, m: _index(0, v, m),
+            _("v is already a variance: don't square it."): lambda mu, v, m: _index(mu, v**2, m),
+            _("The 2 under the root is missing."): partial(_index, twice=1),
+            _("v goes under the root too."): lambda mu, v, m: mu + v**0.5 * _index(0, v, m),
+            _("Take the smaller ratio, not the larger."): partial(_index, pick=max),
+            _("The quarter is missing."): partial(_index, pick=lambda a, b: 4 * min(a, b)),
             use_log_plus: partial(_index, log_plus=np.log),
             use_floor: partial(_index, floor=0),
         },
-        hints={
-            ZeroDivisionError: use_log_plus,
-            TypeError: f"For two numbers use `max` or `np.maximum`, not `np.max`. {use_log_plus}",
-            ValueError: f"{use_floor} {use_log_plus}",
-        },
     )
-    return "The bonus grows with doubt and with the time left, and vanishes when either runs out."
+    return _(
+        "The bonus grows with doubt and with the time left, and vanishes when either runs out."
+    )
 
 
 @exercise
 def wrong_prior_direction(answer: Any) -> str:
     gittins, ucb = parts(answer, "Gittins", "UCB")
     reasons = {
-        "down": "Then each arm tried disappoints, and the agent moves on. Is that so costly?",
-        "neither": "The prior is equally wrong both ways, but only one error gets corrected.",
+        N_("down"): _(
+            "Then each arm tried disappoints, and the agent moves on. Is that so costly?"
+        ),
+        N_("neither"): _(
+            "The prior is equally wrong both ways, but only one error gets corrected."
+        ),
     }
-    expect_choice(gittins, "up", reasons, "Your answer for Gittins")
-    shift = "UCB first tries every arm. After that, does a shift change which bound is highest?"
-    expect_choice(ucb, "neither", {"up": shift, "down": shift}, "Your answer for UCB")
-    return "An arm that is overrated gets pulled and corrected. One that is underrated does not."
+    expect_choice(gittins, N_("up"), reasons, part="Gittins")
+    shift = _("UCB first tries every arm. After that, does a shift change which bound is highest?")
+    expect_choice(ucb, N_("neither"), {N_("up"): shift, N_("down"): shift}, part="UCB")
+    return _("An arm that is overrated gets pulled and corrected. One that is underrated does not.")

@@ -4,9 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from bandit_lib.course.judge_answers import expect_formula, expect_number
-from bandit_lib.course.judge_functions import expect_values
-from bandit_lib.course.registry import exercise
+from bandit_lib.course import exercise, expect_formula, expect_number, expect_values
+from bandit_lib.course.language import _
 from bandit_lib.protocols import Floats, Ints
 
 
@@ -16,17 +15,18 @@ def even_split_votes(answer: Any) -> str:
     rates = voted / [191_243, 38_218, 38_204, 38_218, 38_201]
     gaps = rates.max() - rates
     mistakes = {
-        "Each arm gets 4,000 people, not all 20,000.": 20_000 * gaps.sum(),
-        "There are five arms, and the best gets its share too.": 5000 * gaps.sum(),
-        "That is the loss if nobody gets a letter. Each arm has its own gap.": 20_000 * gaps[0],
-        "That is the number of votes cast. Compare it with the best letter's.": 4000 * rates.sum(),
-        "That is the gain over sending no letters. Compare with the best letter.": (
+        _("Each arm gets 4,000 people, not all 20,000."): 20_000 * gaps.sum(),
+        _("There are five arms, and the best gets its share too."): 5000 * gaps.sum(),
+        _("That is the loss if nobody gets a letter. Each arm has its own gap."): 20_000 * gaps[0],
+        _("That is the number of votes cast. Compare it with the best letter's."): 4000
+        * rates.sum(),
+        _("That is the gain over sending no letters. Compare with the best letter."): (
             20_000 * (rates.mean() - rates[0])
         ),
-        "Give the loss as a positive number.": -4000 * gaps.sum(),
+        _("Give the loss as a positive number."): -4000 * gaps.sum(),
     }
     expect_number(answer, 4000 * gaps.sum(), 5, mistakes)
-    return "Four people in five get a worse arm, however clear the evidence has become."
+    return _("Four people in five get a worse arm, however clear the evidence has become.")
 
 
 @exercise
@@ -36,13 +36,13 @@ def stopped_average(answer: Any) -> str:
         "q*(1 + q)/2",
         {"q": (0.5, 0.2, 0.93)},
         {
-            "That would hold for a fixed number of pulls. List the three histories.": "q",
-            "A win and then a loss has an average of 1/2, not 0.": "q**2",
-            "That is the expected total. Divide each history's total by its pulls.": "q + q**2",
-            "That is the bias. I asked for the expected average itself.": "q*(q - 1)/2",
+            _("That would hold for a fixed number of pulls. List the three histories."): "q",
+            _("A win and then a loss has an average of 1/2, not 0."): "q**2",
+            _("That is the expected total. Divide each history's total by its pulls."): "q + q**2",
+            _("That is the bias. I asked for the expected average itself."): "q*(q - 1)/2",
         },
     )
-    return "That is below q by q(1 − q)/2, although every single reward is fair."
+    return _("That is below q by q(1 − q)/2, although every single reward is fair.")
 
 
 @exercise
@@ -56,7 +56,12 @@ def linucb_bound(answer: Any) -> str:
     cases = [
         ([[2.0, 1.0], [1.0, 3.0]], [1.0, 2.0], [1.0, 2.0], 2.0),
         ([[5.0, -2.0], [-2.0, 2.0]], [-3.0, 0.5], [0.6, 0.8], 0.5),
-        ([[4.0, 1.0, 2.0], [1.0, 3.0, -1.0], [2.0, -1.0, 6.0]], [1, 0, -2], [0.5, -1, 2], 3.0),
+        (
+            [[4.0, 1.0, 2.0], [1.0, 3.0, -1.0], [2.0, -1.0, 6.0]],
+            [1.0, 0.0, -2.0],
+            [0.5, -1, 2],
+            3.0,
+        ),
         ([[3.0, 2.0], [2.0, 3.0]], [0.0, 0.0], [1.0, -1.0], 1.5),
         ([[2e12, 1e12], [1e12, 3e12]], [1e6, -4e6], [1e6, 3e6], 0.25),
         ([[2e-6, 1e-6], [1e-6, 3e-6]], [1e-3, 0.0], [2e-3, 1e-3], 1.0),
@@ -68,21 +73,21 @@ def linucb_bound(answer: Any) -> str:
         lambda V, b, x, c: mean(V, b, x) + c * width(V, x),
         [dict(zip(("V", "b", "x", "c"), case, strict=True)) for case in cases],
         {
-            "That is the estimate alone: add the bonus.": lambda V, b, x, c: mean(V, b, x),
-            "That is the bonus alone: add the estimate.": lambda V, b, x, c: c * width(V, x),
-            "The root is missing.": lambda V, b, x, c: mean(V, b, x) + c * width(V, x) ** 2,
-            "c goes outside the root.": lambda V, b, x, c: mean(V, b, x) + c**0.5 * width(V, x),
-            "Multiply the root by c.": lambda V, b, x, c: mean(V, b, x) + width(V, x),
-            "The bonus needs V⁻¹, not V: data should shrink it.": lambda V, b, x, c: (
+            _("That is the estimate alone: add the bonus."): lambda V, b, x, c: mean(V, b, x),
+            _("That is the bonus alone: add the estimate."): lambda V, b, x, c: c * width(V, x),
+            _("The root is missing."): lambda V, b, x, c: mean(V, b, x) + c * width(V, x) ** 2,
+            _("c goes outside the root."): lambda V, b, x, c: mean(V, b, x) + c**0.5 * width(V, x),
+            _("Multiply the root by c."): lambda V, b, x, c: mean(V, b, x) + width(V, x),
+            _("The bonus needs V⁻¹, not V: data should shrink it."): lambda V, b, x, c: (
                 mean(V, b, x) + c * np.sqrt(x @ V @ x)
             ),
-            "The weights are V⁻¹b, not b.": lambda V, b, x, c: x @ b + c * width(V, x),
-            "`1 / V` and `V**-1` invert each entry, not the matrix. Use `np.linalg.inv`.": (
+            _("The weights are V⁻¹b, not b."): lambda V, b, x, c: x @ b + c * width(V, x),
+            _("`1 / V` and `V**-1` invert each entry, not the matrix. Use `np.linalg.inv`."): (
                 lambda V, b, x, c: x @ (1 / V) @ b + c * np.sqrt(x @ (1 / V) @ x)
             ),
         },
     )
-    return "The bonus is large for features unlike any that this arm has been tried on."
+    return _("The bonus is large for features unlike any that this arm has been tried on.")
 
 
 @exercise
@@ -93,38 +98,39 @@ def propensity_estimate(answer: Any) -> str:
     logs = [
         ([0, 1, 1, 0], [1.0, 1.0, 0.0, 1.0], [0.8, 0.4, 0.2, 0.5], [0, 1, 1, 1]),
         ([2, 0, 1], [3.0, -2.0, 5.0], [0.1, 0.25, 0.6], [2, 0, 0]),
-        ([0, 0, 1, 3, 3], [1, 0, 1, 1, 1], [0.9, 0.9, 0.3, 0.7, 0.7], [0, 0, 2, 3, 1]),
+        ([0, 0, 1, 3, 3], [1.0, 0.0, 1.0, 1.0, 1.0], [0.9, 0.9, 0.3, 0.7, 0.7], [0, 0, 2, 3, 1]),
         ([1, 0, 1], [1.0, 1.0, 2.0], [1e-9, 0.5, 0.75], [1, 1, 1]),
         ([4, 1, 0], [-3e12, 1e12, 7e12], [0.2, 1.0, 0.5], [4, 1, 2]),
         ([0, 1], [1.0, 1.0], [0.5, 0.5], [1, 0]),
         ([0], [0.5], [1.0], [0]),
     ]
     names = ("arms", "rewards", "propensities", "policy")
-    all_rows = "Divide by the number of all rows. Those that don't match count as 0."
+    all_rows = _("Divide by the number of all rows. Those that don't match count as 0.")
     expect_values(
         answer,
         lambda A, R, p, wanted: total(A, R, p, wanted) / len(A),
         [dict(zip(names, log, strict=True)) for log in logs],
         {
             all_rows: lambda A, R, p, w: total(A, R, p, w) / np.sum(A == w),
-            "That is the total: divide it by the number of rows.": total,
-            "That is replay, which ignores the propensities.": lambda A, R, p, w: (
+            _("That is the total: divide it by the number of rows."): total,
+            _("That is replay, which ignores the propensities."): lambda A, R, p, w: (
                 total(A, R, 1, w) / np.sum(A == w)
             ),
-            "Divide each reward by its propensity.": lambda A, R, p, w: total(A, R, 1, w) / len(A),
-            "Divide by the propensity, don't multiply: a rare row stands for many.": (
+            _("Divide each reward by its propensity."): lambda A, R, p, w: (
+                total(A, R, 1, w) / len(A)
+            ),
+            _("Divide by the propensity, don't multiply: a rare row stands for many."): (
                 lambda A, R, p, w: total(A, R, 1 / p, w) / len(A)
             ),
-            "Only the rows where the arm is the policy's may add their reward.": (
+            _("Only the rows where the arm is the policy's may add their reward."): (
                 lambda A, R, p, w: np.mean(R / p)
             ),
-            "Dividing by the sum of the weights is a useful variant, but biased. Divide by n.": (
+            _("Dividing by the sum of the weights is a useful variant, but biased. Divide by n."): (
                 lambda A, R, p, w: total(A, R, p, w) / np.sum((A == w) / p)
             ),
         },
-        hints={ZeroDivisionError: all_rows},
     )
-    return "Each matching row stands in for the 1/p rows like it, most of which did not match."
+    return _("Each matching row stands in for the 1/p rows like it, most of which did not match.")
 
 
 @exercise
@@ -134,14 +140,16 @@ def propensity_variance(answer: Any) -> str:
         "q/p - q**2",
         {"q": (0.5, 0.2, 0.93), "p": (0.1, 0.37, 0.8)},
         {
-            "That is the variance of a reward, before any matching or weighting.": "q*(1 - q)",
-            "That is the mean of Y². Subtract the square of its mean.": "q/p",
-            "That is the noise of the rewards alone. Whether a row matches is random too.": (
+            _("That is the variance of a reward, before any matching or weighting."): "q*(1 - q)",
+            _("That is the mean of Y². Subtract the square of its mean."): "q/p",
+            _("That is the noise of the rewards alone. Whether a row matches is random too."): (
                 "q*(1 - q)/p"
             ),
-            "Y is 1/p with probability pq, not q: the row must match as well.": "q/p**2 - q**2",
-            "Dividing by p divides a variance by p².": "q*(1 - p*q)",
-            "That is the standard deviation. Square it.": "sqrt(q/p - q**2)",
+            _("Y is 1/p with probability pq, not q: the row must match as well."): "q/p**2 - q**2",
+            _("Dividing by p divides a variance by p²."): "q*(1 - p*q)",
+            _("That is the standard deviation. Square it."): "sqrt(q/p - q**2)",
         },
     )
-    return "The variance grows like 1/p, so a tenth of the chance needs about ten times the rows."
+    return _(
+        "The variance grows like 1/p, so a tenth of the chance needs about ten times the rows."
+    )

@@ -10,7 +10,7 @@ import sympy
 
 from bandit_lib import course
 from bandit_lib.course.answers import code
-from bandit_lib.course.judge_functions import plausible
+from bandit_lib.course.judge_shares import plausible
 
 
 def message(answer, name="expected_payout"):
