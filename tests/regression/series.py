@@ -16,6 +16,8 @@ TOLERANCE = 1e-8
 
 def summarise(figure):
     """Return {name of a series: its statistics, or its words}."""
+    if hasattr(figure, "svg"):
+        return _summarise_sketch(figure.parts())
     summary = {}
     if words := [text.get_text() for text in figure.texts]:
         summary["heading"] = " | ".join(words)
@@ -32,6 +34,13 @@ def summarise(figure):
             name = f"{kind} {counts[kind]}" + ("" if is_automatic else f" ({label.lstrip('_')})")
             for column, values in columns.items():
                 summary[f"{panel}, {name}, {column}"] = _statistics(values)
+    return summary
+
+
+def _summarise_sketch(parts):
+    summary = {"heading": " | ".join(part.text for part in parts if part.text)}
+    for name in ("x", "y", "width", "height"):
+        summary[f"boxes, {name}"] = _statistics([p.get(name) for p in parts if not p.text])
     return summary
 
 

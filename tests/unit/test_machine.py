@@ -1,23 +1,29 @@
+import json
+from xml.etree import ElementTree
+
 import numpy as np
 import pytest
 
 from bandit_lib import course
 from bandit_lib.course.machine import _build
+from tests.regression.contrast import faint_words
 from tests.regression.series import summarise
 
 
 def heading(panel):
-    return panel.figure.get_suptitle()
+    return ElementTree.fromstring(panel.picture.value).get("aria-label")
+
+
+def parts(panel, name):
+    return [part for part in panel.figure.parts() if part.get("class") == name]
 
 
 def scores(panel):
-    board = panel.figure.axes[1]
-    names = [label.get_text() for label in board.get_yticklabels()]
-    return dict(zip(names, [bar.get_width() for bar in board.patches], strict=False))
+    return panel.scores(*(control.value for control in panel.controls.values()))
 
 
 def shows_true_values(panel):
-    return any("true value" in name for name in summarise(panel.figure))
+    return bool(parts(panel, "truth") or parts(panel, "score"))
 
 
 def test_values_and_scores_are_hidden_until_the_budget_is_spent():
@@ -64,16 +70,42 @@ def test_the_colour_of_the_next_pull_is_named():
     panel = course.machine(k=2, budget=10, colours=2)
     for colour, name in enumerate(["blue", "orange"]):
         panel.controls["presses"].value = (0,) * np.flatnonzero(shown[2:] == colour)[0]
-        assert panel.figure.axes[0].get_title() == f"Now showing {name}"
+        assert parts(panel, "lamp-name")[0].text == f"Now showing {name}"
     panel.controls["presses"].value = (0,) * 8
-    assert panel.figure.axes[0].get_title() == "The lamp is off"
+    assert parts(panel, "lamp-name")[0].text == "Game over"
 
 
 def test_an_even_split_scores_zero_without_a_sign():
     panel = course.machine(k=4, budget=40)
     panel.controls["number"].value = 8  # its sum rounds to just below 0
     panel.controls["presses"].value = (0, 1, 2, 3) * 9
-    assert panel.figure.axes[1].texts[0].get_text() == " 0.0"
+    assert parts(panel, "score")[0].text == "0.0"
+
+
+def test_a_game_can_be_replayed_from_its_data_alone():
+    panel, presses = course.machine(k=3, budget=8, colours=2), (2, 2, 0, 1, 2)
+    game = json.loads(json.dumps(panel.replay()))["games"][4]
+    panel.controls["number"].value = 5
+    assert game["opening"] == panel.picture.value
+    panel.controls["presses"].value = presses
+    A, shown = (0, 1, 2, *presses), game["shown"]
+    worth = np.array(game["values"])[shown, A]
+    heights = game["zero"] - game["scale"] * (worth + game["noise"])
+    dots = [[float(dot.get(side)) + 4 for dot in parts(panel, "dot")] for side in "xy"]
+    assert dots == pytest.approx(np.array([np.array(game["x"])[shown, A], heights]), abs=0.051)
+    board = {"you": worth.sum(), **game["rivals"]}
+    lengths = [float(bar.get("width")) / game["bar_scale"] for bar in parts(panel, "bar")]
+    assert lengths == pytest.approx(np.abs(list(board.values())), abs=0.02)
+    printed = [part.text.replace("−", "-") for part in parts(panel, "score")]
+    assert printed == [f"{score:z.1f}" for score in board.values()]
+
+
+@pytest.mark.parametrize("presses", [(), (0,) * 9])
+def test_the_machine_is_stored_as_a_legible_picture(presses):
+    panel = course.machine(k=3, budget=6, colours=3)
+    panel.controls["presses"].value = presses
+    assert panel._repr_mimebundle_()[1] == {"image/png": {"width": 800, "height": 480}}
+    assert len(panel.figure.texts) > 10 and faint_words(panel.figure) == []
 
 
 @pytest.mark.parametrize(
