@@ -1,102 +1,165 @@
 """The `bandit-course` command."""
 
 import argparse
-import os
 import sys
-from itertools import takewhile
+from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
 
-from . import reports
-from .copying import copy_chapters
-from .progress import Progress, read_progress
+from bandit_lib.course.language import _
 
-DEFAULT_FOLDER = Path("my-course")
-_DEFAULT = f"default: {DEFAULT_FOLDER}"
+from . import handins, launching, outline, reports
+from .copying import copy_chapters
+from .edition import Refusal
+from .folder import DEFAULT, Settings, default_folder
+from .progress import catalogue, exercises_of, read_progress
+from .spreadsheets import printable, write_csv
+from .updating import survey, update
+
+_OWN_OPTIONS = ["-h", "--help", "--version", "--from"]  # `open` hands any other to JupyterLab
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run `open` (the default), `copy` or `progress`."""
+    """Run a command, by default `open`."""
     words = sys.argv[1:] if arguments is None else arguments
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["open", *words]
-    ours = words
-    if words[0] == "open" and not {"-h", "--help"} & set(words):
-        ours = list(takewhile(lambda word: not word.startswith("-"), words))
-    options = _parser().parse_args(ours)
     # A console that lacks a folder's script should still get the report.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        if options.command == "progress":
-            _report(options.folders, options.csv)
-        else:
-            _copy(options.folder)
+        for_lab: list[str] = []
+        if words[0] == "open":
+            words, for_lab = launching.split_options(words, _OWN_OPTIONS)
+        options = _parser().parse_args(words, argparse.Namespace(for_lab=for_lab))
+        options.run(options)
+    except Refusal as refusal:
+        sys.exit(f"bandit-course: {refusal}")
     except OSError as error:
-        sys.exit(f"bandit-course: cannot write {error.filename or 'the output'}: {error.strerror}")
-    if options.command == "open":
-        _open(options.folder, words[len(ours) :])
+        problem = _("bandit-course: cannot write or read {file}: {cause}")
+        sys.exit(problem.format(file=error.filename or "-", cause=error.strerror or error))
 
 
 def _parser() -> argparse.ArgumentParser:
-    about = "A course on multi-armed bandits. With no command, it runs 'open'."
+    about = _("A course on multi-armed bandits. With no command, it runs 'open'.")
     parser = argparse.ArgumentParser("bandit-course", description=about)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, does in {
-        "open": "copy the chapters, and open JupyterLab on them with any options that follow DIR",
-        "copy": "add the chapters that DIR lacks, and keep all that it has",
-    }.items():
-        commands.add_parser(name, help=does, description=does).add_argument(
-            "folder", metavar="DIR", nargs="?", type=Path, default=DEFAULT_FOLDER, help=_DEFAULT
-        )
-    does = "show each exercise's last saved check, for one learner or for several"
-    progress = commands.add_parser("progress", help=does, description=does)
-    progress.add_argument(
-        "folders", metavar="DIR", nargs="*", type=Path, default=[DEFAULT_FOLDER], help=_DEFAULT
-    )
-    progress.add_argument(
-        "--csv", metavar="FILE", nargs="?", const="-", help="write CSV to FILE, or print it"
-    )
+    commands = parser.add_subparsers(required=True)
+    where = _("default: {folder}, or the course's folder that you are in").format(folder=DEFAULT)
+
+    def add(
+        name: str, run: Callable[[argparse.Namespace], None], does: str
+    ) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, help=does, description=does)
+        command.set_defaults(run=run)
+        return command
+
+    for command in (
+        add("open", _open, _("copy the chapters, and open JupyterLab with any further options")),
+        add("copy", _copy, _("add the chapters that DIR lacks, and keep all that it has")),
+        add("update", _update, _("bring the notebooks in DIR up to date, and keep your work")),
+    ):
+        command.add_argument("folder", metavar="DIR", nargs="?", type=_path, help=where)
+        does = _("take the notebooks and modules from a teacher's folder, now and from now on")
+        command.add_argument("--from", dest="source", metavar="FOLDER", type=_path, help=does)
+
+    does = _("show each exercise's last saved check, for one learner or for several")
+    progress = add("progress", _progress, does)
+    does = _("a folder, zip or notebook for each learner; default: your own folder")
+    progress.add_argument("paths", metavar="PATH", nargs="*", help=does)
+    does = _("write CSV to FILE, or print it")
+    progress.add_argument("--csv", metavar="FILE", nargs="?", const="-", help=does)
+    does = _("count only the exercises of a route from chapter 00, such as practitioner")
+    progress.add_argument("--route", metavar="NAME", help=does)
+
+    release, does = f"bandit-course {version('bandit-course')}", _("show the version, and stop")
+    for command in (parser, *commands.choices.values()):
+        command.add_argument("--version", action="version", version=release, help=does)
     return parser
 
 
-def _copy(folder: Path) -> None:
-    if folder.is_file():
-        sys.exit(f"bandit-course: {folder} is a file, and the chapters need a folder")
-    added, kept = copy_chapters(folder)
-    print(f"Added {len(added)} of the {len(added + kept)} chapters to {folder.resolve()}")
-    if kept:
-        print("Kept your own copies, untouched:", *kept, sep="\n  ")
+def _path(word: str) -> Path:
+    return Path(word).expanduser() if word.startswith(("~/", "~\\")) else Path(word)
 
 
-def _open(folder: Path, options: list[str]) -> None:
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"  # this environment's kernel, which has bandit_lib
-    from jupyterlab.labapp import main as lab  # here, because it is slow to load
-
-    sys.stdout.flush()
-    lab(
-        [
-            f"--ServerApp.root_dir={folder.resolve()}",
-            "--LabApp.default_url=/lab/tree/00_start.ipynb",
-            f"--ContentsManager.pre_save_hook={__package__}.saving.before_save",
-            *options,
-        ]
-    )
-
-
-def _report(folders: list[Path], csv: str | None) -> None:
-    if csv not in (None, "-") and not str(csv).lower().endswith(".csv"):
-        sys.exit(f"bandit-course: --csv takes a .csv file, got {csv}. Put the folders before it.")
-    if learners := [read_progress(folder) for folder in folders if folder.is_dir()]:
-        _write(learners, csv)
-    if strays := [str(folder) for folder in folders if not folder.is_dir()]:
-        sys.exit(f"bandit-course: not a folder, so not counted: {', '.join(strays)}")
-
-
-def _write(learners: list[Progress], csv: str | None) -> None:
-    if csv == "-":
-        sys.stdout.buffer.write(reports.spreadsheet(learners).encode("utf-8"))
-    elif csv:
-        # Excel needs the byte-order mark to read UTF-8.
-        Path(csv).write_text(reports.spreadsheet(learners), encoding="utf-8-sig")
-        print(f"Wrote {csv}")
+def _open(options: argparse.Namespace) -> None:
+    folder = options.folder or default_folder()
+    source = Settings.read(folder).source
+    if source and not options.source and not Path(source).is_dir():
+        # The work in hand should not wait for a shared drive.
+        _say(_("Nothing was added, because {folder} cannot be reached.").format(folder=source))
     else:
-        print(reports.whole_class(learners) if learners[1:] else reports.one_learner(learners[0]))
+        _copy(options)
+    launching.launch(folder, options.for_lab)
+
+
+def _copy(options: argparse.Namespace) -> None:
+    folder = options.folder or default_folder()
+    added, kept = copy_chapters(folder, options.source)
+    done = _("Added {added} of the {total} chapters to {folder}")
+    _say(done.format(added=len(added), total=len(added + kept), folder=folder.resolve()))
+    if kept:
+        _say(_("Kept your own copies, untouched: {files}.").format(files=", ".join(kept)))
+        _say(*survey(folder, Settings.read(folder)).problems)
+    _say(*_out_of_date([folder]))
+
+
+def _update(options: argparse.Namespace) -> None:
+    _say(*update(options.folder or default_folder(), options.source))
+
+
+def _progress(options: argparse.Namespace) -> None:
+    csv = options.csv
+    if csv not in (None, "-") and not csv.lower().endswith(".csv"):
+        problem = _("--csv takes a .csv file, and got {word}. Put the folders before it.")
+        raise Refusal(problem.format(word=csv))
+    route = None if options.route is None else _route(options.route)
+    found, strays = handins.find(options.paths or [str(default_folder())])
+    learners = list(map(read_progress, found))
+    exercises = {name: catalogue()[name] for name in route} if route else exercises_of(learners)
+    if learners and csv:
+        write_csv(reports.spreadsheet(learners, exercises), None if csv == "-" else Path(csv))
+        _say(*([] if csv == "-" else [_("Wrote {file}").format(file=csv)]))
+    elif learners[1:]:
+        print(reports.whole_class(learners, exercises))
+    elif learners:
+        print(reports.one_learner(learners[0], exercises))
+    if csv != "-":
+        _say(*_out_of_date([hand_in.folder for hand_in in found if hand_in.folder]))
+    if strays:
+        problem = _("Not a folder, a zip or a notebook, so not counted: {paths}")
+        problem = problem.format(paths=printable(", ".join(strays)))
+        if not learners:
+            raise Refusal(problem)
+        print(problem, file=sys.stderr)
+        if not all(Path(stray).exists() for stray in strays):
+            sys.exit(1)
+
+
+def _route(name: str) -> list[str]:
+    routes = outline.routes()
+    if name not in routes:
+        problem = _("No route is called {name}. The routes are {names}.")
+        raise Refusal(problem.format(name=name, names=", ".join(routes)))
+    return routes[name].exercises
+
+
+def _out_of_date(folders: list[Path]) -> list[str]:
+    """Return one line if any of these folders has an update waiting."""
+    behind = []
+    for folder in folders:
+        try:
+            found = survey(folder, Settings.read(folder))
+        except (Refusal, OSError):
+            continue  # its source is on another machine
+        # Someone who hands in a chapter or two is not behind for want of the rest.
+        if found.stale or found.modules or 0 < len(found.absent) <= len(found.held):
+            behind.append(str(folder))
+    if folders[1:]:
+        line = _("Out of date until bandit-course update is run on them: {folders}")
+    else:
+        line = _('The folder is out of date. bandit-course update "{folders}" will keep your work.')
+    return [line.format(folders=", ".join(behind))] if behind else []
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))

@@ -1,32 +1,36 @@
 """Give a learner their own copy of the notebooks."""
 
-import json
-from importlib import resources
 from pathlib import Path
 
+from .files import write_whole
+from .folder import Settings, check_target
+from .notebooks import as_bytes
+from .stamps import digest
 
-def copy_chapters(folder: Path) -> tuple[list[str], list[str]]:
-    """Add the chapters that `folder` lacks. Return the names of those added and those kept."""
+
+def copy_chapters(folder: Path, source: Path | None = None) -> tuple[list[str], list[str]]:
+    """Add the files that `folder` lacks. Return the names of the notebooks added and kept."""
+    settings = Settings.read(folder, source)
+    edition = settings.edition()
+    check_target(folder, edition)
+    chapters = edition.chapters
     folder.mkdir(parents=True, exist_ok=True)
+    absent = {name: text for name, text in edition.modules.items() if not (folder / name).exists()}
+    settings.modules |= {name: module_digest(text) for name, text in absent.items()}
+    settings.write(folder)
+    for name, text in absent.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        write_whole(folder / name, text)
     added, kept = [], []
-    for source in sorted(resources.files("bandit_chapters").iterdir(), key=lambda f: f.name):
-        if not source.name.endswith(".ipynb"):
-            continue
-        text = _for_a_learner(source.read_text(encoding="utf-8"))
-        try:
-            with (folder / source.name).open("x", encoding="utf-8") as copy:
-                copy.write(text)
-            added.append(source.name)
-        except FileExistsError:
-            kept.append(source.name)
+    for name, chapter in chapters.items():
+        path = folder / f"{name}.ipynb"
+        if path.exists() and path.stat().st_size:
+            kept.append(path.name)
+        else:
+            write_whole(path, as_bytes(chapter.notebook))
+            added.append(path.name)
     return added, kept
 
 
-def _for_a_learner(text: str) -> str:
-    notebook = json.loads(text)
-    # In a pair, a stale .py would erase the edits made by any editor that lacks Jupytext.
-    del notebook["metadata"]["jupytext"]
-    for cell in notebook["cells"]:
-        for output in cell.get("outputs", []):
-            output.get("metadata", {}).pop("series", None)  # the regression tests' record
-    return f"{json.dumps(notebook, indent=1, ensure_ascii=False)}\n"
+def module_digest(content: bytes) -> str:
+    return digest(content.decode(errors="backslashreplace"))

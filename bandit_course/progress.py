@@ -1,14 +1,17 @@
-"""Read a learner's progress from the checks saved in their notebooks. No code of theirs is run."""
+"""A learner's progress, gathered from all the notebooks that they hand in."""
 
-import json
-from dataclasses import dataclass
+from collections import defaultdict
+from dataclasses import dataclass, field
 from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from pathlib import PurePosixPath
+from typing import NamedTuple
 
-from bandit_lib.course.records import METADATA_KEY, STATUSES
+from bandit_lib.course.language import _
 
 from . import edition
+from .attempts import Attempt, Standing, attempts
+from .handins import HandIn
+from .stamps import read_stamp
 
 
 class Place(NamedTuple):
@@ -18,57 +21,84 @@ class Place(NamedTuple):
     label: str
 
 
+Catalogue = dict[str, Place]
+
+
 @cache
-def catalogue() -> dict[str, Place]:
-    """Return every exercise by name, in the order of the course."""
+def catalogue() -> Catalogue:
+    """Return every exercise of ours by name, in the order of the course."""
     return {n: Place(c.name, e.label) for c in edition.chapters() for n, e in c.exercises.items()}
 
 
-@dataclass(frozen=True)
+@dataclass
 class Progress:
-    """What one folder of notebooks shows."""
+    """What one hand-in shows."""
 
-    folder: str
-    statuses: dict[str, str]  #: By exercise, in the order of the course.
-    notes: list[str]  #: What could not be counted, and why.
+    name: str
+    counted: dict[str, Attempt] = field(default_factory=dict)
+    others: Catalogue = field(default_factory=dict)  #: Exercises that are not ours.
+    notes: list[str] = field(default_factory=list)
 
-    def having(self, status: str, chapter: str | None = None) -> list[str]:
-        """Return the exercises with this status, in one chapter or in all."""
-        names = [name for name, found in self.statuses.items() if found == status]
-        return [name for name in names if chapter in (None, catalogue()[name].chapter)]
+    def standing(self, exercise: str) -> Standing:
+        return self.counted[exercise].standing if exercise in self.counted else Standing.UNTRIED
 
-    @property
-    def next(self) -> str | None:
-        """The first exercise that has not passed."""
-        return next((name for name, status in self.statuses.items() if status != "passed"), None)
+    def having(self, standing: Standing, among: Catalogue, chapter: str = "") -> list[str]:
+        """Return the exercises that stand so, in one chapter or in all."""
+        names = [name for name, place in among.items() if chapter in ("", place.chapter)]
+        return [name for name in names if self.standing(name) is standing]
+
+    def next(self, among: Catalogue) -> str | None:
+        """Return the first exercise that has not passed."""
+        return next((name for name in among if self.standing(name) is not Standing.PASSED), None)
 
 
-def read_progress(folder: Path) -> Progress:
+def read_progress(hand_in: HandIn) -> Progress:
     """Find each exercise's last saved check, whatever its notebook is now called."""
-    records, notes = [], []
-    try:
-        paths = sorted(path for path in folder.iterdir() if path.suffix.lower() == ".ipynb")
-    except OSError as error:
-        paths, notes = [], [f"cannot be opened: {error.strerror}"]
-    for path in paths:
-        try:
-            found = _saved_checks(json.loads(path.read_bytes()))
-        except OSError as error:
-            notes.append(f"{path.name} cannot be read: {error.strerror}")
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            notes.append(f"{path.name} is damaged, and was not counted")
-        else:
-            records += found
-            notes += [] if found else [f"{path.name} holds no saved check from this course"]
-    if not paths and not notes:
-        notes.append("has no notebooks directly inside it")
-    # An untried check has no time, so a fresh copy of a chapter never hides earlier work.
-    records.sort(key=lambda record: (record["status"] != "untried", str(record.get("time", ""))))
-    latest = {record["exercise"]: record["status"] for record in records}
-    return Progress(str(folder), {name: latest.get(name, "untried") for name in catalogue()}, notes)
+    progress = Progress(hand_in.name)
+    found: dict[str, list[Attempt]] = defaultdict(list)
+    for file, notebook in hand_in.notebooks():
+        stamp = read_stamp(notebook)
+        chapter = stamp.chapter if stamp else PurePosixPath(file).stem
+        if not (here := list(attempts(file, notebook))) and not stamp:
+            note = _("{file} holds no saved check from this course.")
+            progress.notes.append(note.format(file=file))
+        for attempt in here:
+            found[name := attempt.exercise].append(attempt)
+            if name not in catalogue():
+                progress.others.setdefault(name, Place(chapter, attempt.label or name))
+    progress.notes += hand_in.notes
+    places = catalogue() | progress.others
+    overruled: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for name, rivals in found.items():
+        best = progress.counted[name] = max(reversed(rivals), key=_weight)
+        own = f"{places[name].chapter}.ipynb"
+        for file in dict.fromkeys(r.file for r in rivals if _is_overruled(r, best, own)):
+            overruled[best.file, file].append(places[name].label)
+    for (winner, loser), labels in overruled.items():
+        note = _("For {exercises}, {file} counted and {other} did not.")
+        progress.notes.append(note.format(exercises=", ".join(labels), file=winner, other=loser))
+    return progress
 
 
-def _saved_checks(notebook: Any) -> list[dict[str, str]]:
-    outputs = [output for cell in notebook["cells"] for output in cell.get("outputs", [])]
-    records = [output.get("metadata", {}).get(METADATA_KEY, {}) for output in outputs]
-    return [r for r in records if r.get("exercise") in catalogue() and r.get("status") in STATUSES]
+def exercises_of(learners: list[Progress]) -> Catalogue:
+    """Return what to report on: our exercises, and then a teacher's."""
+    others: Catalogue = {}
+    for learner in learners:
+        others |= {name: place for name, place in learner.others.items() if name not in others}
+    # A teacher who sets notebooks of their own may have handed out few of ours, or none.
+    held = {catalogue()[n].chapter for p in learners for n in p.counted if n in catalogue()}
+    ours = {n: place for n, place in catalogue().items() if not others or place.chapter in held}
+    return ours | others
+
+
+def _weight(attempt: Attempt) -> tuple[bool, str, bool, int]:
+    """The latest verdict counts, so a fresh copy hides nothing. A tie goes to the original."""
+    is_work = attempt.standing is not Standing.UNTRIED
+    has_verdict = is_work and attempt.standing is not Standing.UNCHECKED
+    return has_verdict, attempt.time, is_work, -len(attempt.file)
+
+
+def _is_overruled(rival: Attempt, best: Attempt, own: str) -> bool:
+    if rival.file == best.file or (rival.standing, rival.time) == (best.standing, best.time):
+        return False
+    return rival.standing is not Standing.UNTRIED or PurePosixPath(rival.file).name == own

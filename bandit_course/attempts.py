@@ -1,0 +1,98 @@
+"""What one saved notebook shows of each exercise in it. No code is run."""
+
+import difflib
+from collections.abc import Iterator
+from enum import StrEnum
+from functools import cache
+from typing import Any, NamedTuple
+
+from bandit_lib.course.records import answer_cells, fingerprint
+
+from . import edition
+from .beside import shown_by
+from .cells import Chapter, Notebook, checked_names, source
+from .notebooks import record_in
+from .stamps import Shipped, describe, digest, first_release, read_stamp
+
+
+class Standing(StrEnum):
+    """How an exercise stands, in the spreadsheet's words."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    UNTRIED = "untried"
+    CHANGED = "changed since its check"
+    UNCHECKED = "answered, not checked"
+
+
+class Attempt(NamedTuple):
+    exercise: str
+    standing: Standing
+    time: str  #: Of its verdict, if it has one.
+    file: str
+    label: str  #: As this notebook prints it.
+
+
+def attempts(file: str, notebook: Notebook) -> Iterator[Attempt]:
+    """Yield every check in a notebook, run or not."""
+    cells = [cell for cell in notebook["cells"] if not shown_by(cell)]
+    printed = Chapter(file, {"cells": cells}).exercises
+    stamp = read_stamp(notebook)
+    shipped = [*(stamp.cells if stamp else []), *_our_cells()]
+    known = {name for cell in shipped for name in cell.exercises}
+    cells = [cell for cell in cells if cell["cell_type"] == "code"]
+    code = list(map(source, cells))
+    prints = list(map(fingerprint, code))
+    for i, cell in enumerate(cells):
+        saved = {r["exercise"]: out for out in cell.get("outputs", []) if (r := record_in(out))}
+        for name in dict.fromkeys([*checked_names(cell), *saved]):
+            output = saved.get(name, {})
+            if name not in known and _is_slip(name, output, code[i], known - printed.keys()):
+                continue
+            record = record_in(output)
+            status, checked = record.get("status", "untried"), record.get("code")
+            # Release 0.1.0 recorded no code, and its verdicts are taken on trust.
+            checked = checked if isinstance(checked, list) else []
+            is_intact = checked[:1] == [prints[i]] and all(mark in prints for mark in checked)
+            if status != "untried":
+                standing = Standing(status) if is_intact or not checked else Standing.CHANGED
+            elif not is_intact and _is_answered(name, code[: i + 1], shipped):
+                standing = Standing.UNCHECKED
+            else:
+                standing = Standing.UNTRIED
+            label = printed[name].label if name in printed else ""
+            yield Attempt(name, standing, str(record.get("time", "")), file, label)
+
+
+def _is_answered(name: str, code: list[str], shipped: list[Shipped]) -> bool:
+    answer = answer_cells(name, code)[-1]
+    if digest(answer) in {cell.digest for cell in shipped}:
+        return False
+    stubs = {cell.code for cell in shipped if name in cell.exercises}
+    if stubs and answer is code[-1]:
+        return fingerprint(answer) not in stubs and not _is_bare_gap(answer)
+    return "..." not in answer
+
+
+def _is_bare_gap(code: str) -> bool:
+    """Tell a stub of some other version: it has a gap, and nothing that could be an answer."""
+    lines = [line.partition("#")[0].strip() for line in code.splitlines()]
+    frame = ("def ", "class ", '"""', "course.check(")
+    gaps = [line for line in lines if line and not line.startswith(frame)]
+    return bool(gaps) and all(line == "..." or line.endswith("= ...") for line in gaps)
+
+
+def _is_slip(name: str, output: dict[str, Any], code: str, absent: set[str]) -> bool:
+    """Tell a mistyped name, or another library's `check`, from a teacher's exercise."""
+    if record_in(output).get("status") in ("passed", "untried"):
+        return False
+    if not output and "course.check" not in code:
+        return True
+    was_unknown = "No exercise is called" in str(output.get("data"))
+    return was_unknown or bool(difflib.get_close_matches(name, absent, cutoff=0.85))
+
+
+@cache
+def _our_cells() -> list[Shipped]:
+    released = [cell for stamp in first_release().values() for cell in stamp.cells]
+    return released + [describe(cell) for chapter in edition.chapters() for cell in chapter.cells]

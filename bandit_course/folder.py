@@ -1,0 +1,72 @@
+"""A learner's folder: where it is, and what it remembers."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from bandit_lib.course.language import _
+
+from . import edition
+from .edition import Edition, Refusal
+from .files import write_whole
+from .stamps import first_release
+
+DEFAULT = Path("my-course")
+PRIVATE = ".bandit-course"  # JupyterLab lists no name that starts with a dot
+_SETTINGS = Path(PRIVATE, "folder.json")
+
+
+@dataclass
+class Settings:
+    """What a folder remembers. One that holds the installed course needs no file for it."""
+
+    source: str = ""  #: The teacher's folder.
+    modules: dict[str, str] = field(default_factory=dict)  #: The digest of each, as received.
+
+    @classmethod
+    def read(cls, folder: Path, source: Path | None = None) -> "Settings":
+        """Return a folder's settings, with the source that the command line gives, if any."""
+        path = folder / _SETTINGS
+        try:
+            stored = json.loads(path.read_bytes()) if path.exists() else {}
+            settings = cls(str(stored.get("source", "")), dict(stored.get("modules", {})))
+        except (ValueError, TypeError, AttributeError):
+            problem = _("{file} is damaged. Delete it, and give --from again.")
+            raise Refusal(problem.format(file=path)) from None
+        if source:
+            settings.source = str(source.resolve())
+        return settings
+
+    def write(self, folder: Path) -> None:
+        if self != Settings.read(folder):
+            (folder / PRIVATE).mkdir(exist_ok=True)
+            write_whole(folder / _SETTINGS, json.dumps(asdict(self), indent=1))
+
+    def edition(self) -> Edition:
+        """Return the source of the folder's notebooks."""
+        return Edition(Path(self.source)) if self.source else edition.installed()
+
+
+def default_folder() -> Path:
+    """Return `my-course`, unless the command was given from inside a course's folder."""
+    here = Path.cwd()
+    if here.name == DEFAULT.name or (here / PRIVATE).is_dir():
+        return Path()
+    if DEFAULT.exists():
+        return DEFAULT
+    # One or two chapters may be mere downloads, and those with scripts are the course's sources.
+    held = [name for name in first_release() if (here / f"{name}.ipynb").exists()]
+    if len(held) > 2 and not (here / f"{held[0]}.py").exists():
+        return Path()
+    return next((above for above in here.parents if above.name == DEFAULT.name), DEFAULT)
+
+
+def check_target(folder: Path, source: Edition) -> None:
+    """Refuse a place that cannot be a learner's folder."""
+    if folder.is_file():
+        raise Refusal(
+            _("{folder} is a file, and the chapters need a folder.").format(folder=folder)
+        )
+    if folder.resolve() == source.folder.resolve():
+        problem = _("{folder} is where the notebooks come from. Name another folder for your copy.")
+        raise Refusal(problem.format(folder=folder))

@@ -1,0 +1,221 @@
+"""Find the notebooks in what a class hands in: folders, zips and loose files. Nothing is run."""
+
+import errno
+import glob
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from charset_normalizer import from_bytes
+
+from bandit_lib.course.language import _
+
+from . import edition, notebooks
+from .cells import Notebook
+
+NOTEBOOK_MB = 100
+INNER_ZIP_MB = 200  # a zip within a zip is held in memory
+ZIP_DEPTH = 3
+MOST_FILES = 10_000
+_NOT_WORK = ("__MACOSX", "site-packages", "node_modules")
+_UNREADABLE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error)
+
+_Opener = Callable[[], IO[bytes]]
+
+
+class _File(NamedTuple):
+    path: PurePosixPath  #: Within what was named on the command line.
+    open: _Opener
+
+
+class _TooLarge(Exception):
+    """Its argument is the limit, in megabytes."""
+
+
+@dataclass
+class HandIn:
+    """One learner's notebooks."""
+
+    name: str
+    files: list[_File]
+    folder: Path | None = None  #: Where they are, if that is one folder on disk.
+    notes: list[str] = field(default_factory=list)  #: What `notebooks` could not read, and why.
+
+    def notebooks(self) -> Iterator[tuple[str, Notebook]]:
+        """Yield each notebook with its path, reading one at a time."""
+        self.notes = [] if self.files else [_("It holds no notebooks.")]
+        for file in self.files:
+            try:
+                if _is_notebook(file.path):
+                    yield str(file.path), notebooks.parse(_read(file.open, NOTEBOOK_MB))
+                else:
+                    file.open()  # a folder or zip that could not be listed: this raises the cause
+            except _TooLarge as limit:
+                problem = _("{file} is larger than {limit} MB, and was not counted.")
+                self.notes.append(problem.format(file=file.path, limit=limit))
+            except _UNREADABLE as error:
+                problem = _("{file} is damaged, and was not counted.")
+                if cause := getattr(error, "strerror", None):
+                    problem = _("{file} cannot be read, and was not counted: {cause}.")
+                self.notes.append(problem.format(file=file.path, cause=cause))
+
+
+def find(words: list[str]) -> tuple[list[HandIn], list[str]]:
+    """Return a hand-in for each learner, and the paths that are no folder, zip or notebook."""
+    paths = list(dict.fromkeys(path for word in words for path in _expand(word)))
+    found: dict[str, HandIn] = {}
+    strays = []
+    for path in paths:
+        if path.is_dir() or (path.is_file() and (_is_zip(path) or _is_notebook(path))):
+            files = _list(path)
+            for hand_in in _split(path, files) if len(paths) == 1 else [_whole(path, files)]:
+                if found.setdefault(hand_in.name, hand_in) is not hand_in:
+                    found[hand_in.name].files += hand_in.files
+        else:
+            strays.append(str(path))
+    return list(found.values()), strays
+
+
+def _expand(word: str) -> list[Path]:
+    """Expand `class/*`, which Windows' shells leave alone."""
+    matches = [] if Path(word).exists() else sorted(glob.glob(word))  # noqa: PTH207
+    return [path for path in map(Path, matches or [word]) if path.name not in _NOT_WORK]
+
+
+def _whole(path: Path, files: list[_File]) -> HandIn:
+    if path.is_dir():
+        return HandIn(str(path), files, path)
+    # Loose files such as ann_06_ucb.ipynb and ann_11_regret.ipynb are one learner's.
+    for chapter in edition.chapters() if _is_notebook(path) else []:
+        if chapter.name in path.stem:
+            return HandIn(
+                str(path.parent / path.stem.replace(chapter.name, "").strip(" _-")), files
+            )
+    return HandIn(str(path), files)
+
+
+def _split(path: Path, files: list[_File]) -> list[HandIn]:
+    """Read one folder or zip as a whole class, if it holds several others and no chapter."""
+    top = PurePosixPath(os.path.commonpath([file.path.parent for file in files] or [PurePosixPath()]))
+    groups: dict[str, list[_File]] = {}
+    for file in files:
+        first, *rest = file.path.relative_to(top).parts
+        groups.setdefault(first, []).append(_File(PurePosixPath(*rest or [first]), file.open))
+    containers = [name for name in groups if not _is_notebook(PurePosixPath(name))]
+    if len(containers) < 2 or any(f"{c.name}.ipynb" in groups for c in edition.chapters()):
+        return [_whole(path, files)]
+    return [_whole(path / top / name, group) for name, group in groups.items()]
+
+
+def _list(path: Path) -> list[_File]:
+    if path.is_dir():
+        found = _in_folder(path, PurePosixPath())
+    else:
+        found = _in_file(PurePosixPath(path.name), partial(_open, path), 0)
+    files = []
+    for file in found:
+        inner = file.path.parts[1:] if path.is_file() else ()
+        files.append(_File(PurePosixPath(*inner), file.open) if inner else file)
+        if len(files) > MOST_FILES:
+            cause = _("it holds more than {limit} notebooks").format(limit=MOST_FILES)
+            return [_failed(PurePosixPath(f"{path.name}/*"), OSError(errno.EFBIG, cause))]
+    return files
+
+
+def _in_folder(folder: Path, within: PurePosixPath) -> Iterator[_File]:
+    try:
+        paths = sorted(path for path in folder.iterdir() if _is_work(path.name))
+    except OSError as error:
+        yield _failed(within / "*", error)
+        return
+    for path in paths:
+        if path.is_file():
+            yield from _in_file(within / path.name, partial(_open, path), 0)
+        elif path.is_dir() and not (path.is_symlink() and within.parts):  # links may make a loop
+            yield from _in_folder(path, within / path.name)
+
+
+def _in_file(path: PurePosixPath, opener: _Opener, depth: int) -> Iterator[_File]:
+    if _is_notebook(path):
+        yield _File(path, opener)
+    elif _is_zip(path):
+        try:
+            if depth == ZIP_DEPTH:
+                cause = _("zips are read only {limit} deep").format(limit=ZIP_DEPTH)
+                raise OSError(errno.EFBIG, cause)
+            whole = partial(_in_memory, opener) if depth else opener
+            with whole() as content, zipfile.ZipFile(content) as archive:
+                members = sorted(_members(archive), key=lambda member: member[0])
+        except (_TooLarge, *_UNREADABLE) as error:
+            yield _failed(path, error)
+            return
+        for name, member in members:
+            parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
+            if all(map(_is_work, parts)) and not member.is_dir():
+                yield from _in_file(
+                    path.joinpath(*parts), partial(_unzip, whole, member), depth + 1
+                )
+
+
+def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
+    """Yield each member with its name, which Windows and macOS store in an unstated encoding."""
+    for member in archive.infolist():
+        name = member.filename
+        if not member.flag_bits & 0x800 and not name.isascii():
+            raw = member.orig_filename.encode("cp437")
+            name = str(from_bytes(raw, cp_isolation=["utf_8", "gb18030"]).best() or name)
+        yield name, member
+
+
+def _unzip(whole: _Opener, member: zipfile.ZipInfo) -> IO[bytes]:
+    if member.flag_bits & 1:
+        raise OSError(errno.EACCES, _("it needs a password"))
+    limit = INNER_ZIP_MB if _is_zip(PurePosixPath(member.filename)) else NOTEBOOK_MB
+    with whole() as content, zipfile.ZipFile(content) as archive:
+        return io.BytesIO(_read(partial(archive.open, member), limit))
+
+
+def _in_memory(opener: _Opener) -> IO[bytes]:
+    return io.BytesIO(_inner_zip(opener))
+
+
+@lru_cache(maxsize=1)
+def _inner_zip(opener: _Opener) -> bytes:
+    return _read(opener, INNER_ZIP_MB)
+
+
+def _read(opener: _Opener, megabytes: int) -> bytes:
+    with opener() as file:
+        content = file.read(megabytes * 10**6 + 1)
+    if len(content) > megabytes * 10**6:
+        raise _TooLarge(megabytes)
+    return content
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")
+
+
+def _failed(path: PurePosixPath, error: Exception) -> _File:
+    def fail() -> IO[bytes]:
+        raise error
+
+    return _File(path, fail)
+
+
+def _is_work(name: str) -> bool:
+    return not name.startswith(".") and name not in _NOT_WORK
+
+
+def _is_notebook(path: Path | PurePosixPath) -> bool:
+    return path.suffix.lower() == ".ipynb"
+
+
+def _is_zip(path: Path | PurePosixPath) -> bool:
+    return path.suffix.lower() == ".zip"
