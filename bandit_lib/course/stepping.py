@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import FixedLocator, MaxNLocator
 
 from .. import validate
 from ..agents import UCB, EpsilonGreedy, GradientBandit
@@ -49,13 +49,16 @@ def step_through(
         ax.axvspan(A - 0.5, A + 0.5, color=colour, alpha=0.12, linewidth=0)  # a bar may be flat
         reason = show(ax, run, row, [colour if a == A else _UNCHOSEN for a in range(k)])
         pulls = np.bincount(run.actions[:row], minlength=k)
-        ax.set_xticks(ticks, [f"{a}\n({pulls[a]})" for a in ticks])
         ax.set(xlabel="Arm (earlier pulls)", xlim=(-0.5, k - 0.5))
+        ax.xaxis.set(major_locator=FixedLocator(ticks), major_formatter="{x:.0f}\n")
+        for a in ticks:  # apart from the scale, which then need not be drawn again
+            ax.text(a, -0.165, f"({pulls[a]})", ha="center", transform=ax.get_xaxis_transform())
 
         history.plot(np.arange(1, t + 1), run.actions[:t], ".", color=colour)
         history.plot(t, A, "o", color=colour, fillstyle="none", markersize=10, clip_on=False)
         history.set(xlabel="Step", xlim=(0, steps + 1))
-        history.set(ylabel="Arm pulled", ylim=(-0.5, k - 0.5), yticks=ticks)
+        history.set(ylabel="Arm pulled", ylim=(-0.5, k - 0.5))
+        history.yaxis.set_major_locator(FixedLocator(ticks))
         history.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=True))
 
         outcome = f"Arm {A} pays {_number(run.rewards[row])}, {_lesson(agent, run, row)}"

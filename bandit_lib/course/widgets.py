@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from .. import rendering, validate
 from .answers import describe_error
+from .frames import Frames
 from .language import _
 
 Options = Iterable[Any] | Mapping[str, Any]
@@ -72,7 +73,7 @@ class Panel:
                 allowed = "a control, such as course.slider(label, values)"
                 raise TypeError(validate.complaint(name, allowed, control))
         self.draw, self.controls = draw, controls
-        self._margins = rendering.Margins()
+        self._frames = Frames()
         self.problem = w.HTML()
         self.box = self._arrange()
         self._redraw()  # outside any callback, so that a mistake gets an ordinary traceback
@@ -81,7 +82,7 @@ class Panel:
 
     def png(self, **settings: Any) -> bytes:
         """Return the picture at a setting, at twice its shown size. The controls do not move."""
-        return rendering.png(self._margins.pixels(self._figure(settings)))
+        return rendering.png(self._frames.pixels(self._figure(settings)))
 
     def _arrange(self) -> Any:
         layout = {"max_width": "100%", "align_self": "flex-start"}
@@ -96,7 +97,7 @@ class Panel:
 
     def _redraw(self) -> None:
         figure = self._figure({})
-        image = self._margins.pixels(figure)
+        image = self._frames.pixels(figure)
         self.figure, self.picture.value = figure, rendering.jpeg(image)
         self.picture.width = image.width // rendering.SHARPNESS
 
