@@ -1,7 +1,8 @@
 """A 95% interval that holds when rewards or matching rows are rare (chapter 13).
 
 The standard error knows only the rows that turned up. So each end of the interval is the usual
-one for the log plus one imagined row, as far out on that side as a row could be.
+one for the log plus imagined rows, as far out on that side as a row could be. There are two, after
+Agresti and Coull (1998), or one once rewards are many.
 """
 
 import math
@@ -13,6 +14,7 @@ from .protocols import Floats
 from .results import Estimate, estimate
 
 Z = 1.96
+FEW, MANY = 50, 500  # rewards: too few to show what is typical, and plenty
 
 
 class LogEstimate(Estimate):
@@ -55,8 +57,11 @@ def bounded(
     for sign, limit, is_stated in zip((-1, 1), (smallest, largest), stated, strict=True):
         y, gains, room = sign * (Y - origin), sign * (paid - origin), sign * (limit - origin)
         if room < math.inf:
-            reward = max(room, 0) if is_stated else _likely_top(gains[gains > 0], max(room, 0))
-            mean, sem = estimate(np.append(y, max(y.max(), (weight or 1) * reward)))
+            imagined = _imagined(gains[gains > 0], max(room, 0), is_stated) * (weight or 1)
+            # A record already widens the error. Among plenty of rewards, it needs little more.
+            enough = len(y) * found.sem / 4 if len(imagined) == 1 else math.inf
+            imagined[0] = max(imagined[0], min(y.max(), enough))
+            mean, sem = estimate(np.append(y, imagined))
             room = min(room, mean + Z * sem + unseen * max(room, 0))
         ends.append(origin + sign * room)
     found.interval = min(ends[0], found.mean), max(ends[1], found.mean)
@@ -75,12 +80,13 @@ def bounded(
     return found
 
 
-def _likely_top(gains: Floats, room: float) -> float:
-    """Return the imagined row's reward: the limit, until many rewards show what is typical."""
-    if len(gains) <= 50:
-        return room
-    typical = float(np.average(gains, weights=gains))  # large amounts count for more
-    return typical + (room - typical) * 50 / len(gains)
+def _imagined(gains: Floats, limit: float, is_stated: bool) -> Floats:
+    """Return the imagined rows' rewards, given the real ones on the same side of the origin."""
+    if len(gains) > FEW and not is_stated:
+        # The heaviest weight and the largest of many amounts seldom meet in one row.
+        typical = math.sqrt(np.mean(gains**2))
+        limit = typical + (limit - typical) * FEW / len(gains)
+    return np.full(1 if len(gains) > MANY else 2, limit, float)
 
 
 def reward_range(

@@ -42,7 +42,7 @@ def read_log(file: File) -> Any:
         table[name] = numbers
     arms = set(table["arm"])
     for place, (name, column) in enumerate(table.items()):
-        # Other columns become numbers too, unless they hold codes such as 007, or arms such as 1.10.
+        # Other columns become numbers too, but not codes such as 007, nor arms such as 1.10.
         if name not in known and not any(
             re.match(r"0\d|\d{16}", text) or (text in arms and not text.isdecimal())
             for text in column.unique()
@@ -62,6 +62,7 @@ def _readings(column: Any) -> dict[str, dict[str, float]]:
         if len(currencies) > 1:
             _refuse(column, column == text, "is in another currency than the rows above")
         plain = CURRENCY.sub("", TRUTHS.get(plain, plain))
+        plain = re.sub(r"^\((.*)\)$", r"-\1", plain)  # a loss, as accountants write it
         scale, plain = 100 if plain.endswith("%") else 1, plain.removesuffix("%").rstrip()
         found[text] = {
             mark: float(re.sub(rf"[^\de+\-{mark}]", "", plain).replace(",", ".")) / scale

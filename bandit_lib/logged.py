@@ -52,9 +52,11 @@ def inverse_propensity(
         Y = validate.array("(rewards / propensities)", c * R / p, ndim=1)
         weights = validate.array("(1 / propensities)", c / p, ndim=1)
     _refuse_heavy_weights(A, p, c)
-    # The weights average 1, and their mean square is at most 1 / p.min(). So by Chernoff's bound,
+    # An arm that a row did not pull may have been rarer than any that the log shows.
+    rarest = np.min((1 - p[c < 1]) / max(len(set(A.tolist())) - 1, 1), initial=p.min())
+    # The weights average 1, and their mean square is at most 1 / rarest. So by Chernoff's bound,
     # chance leaves them this far short less than once in a million logs.
-    if weights.mean() < 1 - np.sqrt(28 / (len(p) * p.min())):
+    if weights.mean() < 1 - np.sqrt(28 / (len(p) * rarest)):
         raise ValueError(
             f"the rows that match the policy stand for only {weights.mean():.0%} of the log. "
             "Either it needs arms that had no chance in some rows, or the propensities are too high"

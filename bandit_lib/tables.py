@@ -1,4 +1,4 @@
-"""A table as people save it from a spreadsheet, read as text. Rows are numbered as they see them."""
+"""A table as people save it from a spreadsheet, read as text, with its row numbers."""
 
 import csv
 import io
@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import IO, Any
 
 MAX_BYTES = 50_000_000
@@ -60,7 +61,7 @@ def _text(file: File) -> str:
     from charset_normalizer import from_bytes
 
     if isinstance(file, str | os.PathLike):
-        with open(os.path.expanduser(file), "rb") as opened:
+        with Path(file).expanduser().open("rb") as opened:
             return _text(opened)
     if not hasattr(file, "read"):
         raise TypeError(f"file must be a path or an open file, got {reprlib.repr(file)}")

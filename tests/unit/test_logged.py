@@ -163,3 +163,67 @@ def test_an_arm_that_had_no_chance_in_many_rows_is_refused():
     assert bl.inverse_propensity(A, np.ones(1000), 0.5, policy=1).mean == 1
     with pytest.raises(ValueError, match="only 50% of the log.*no chance"):
         bl.inverse_propensity(A, np.ones(1000), 0.5, policy=0)
+
+
+@both
+@pytest.mark.parametrize("names", [("1.1", "1.10"), ("01", "1"), ("1", "1.0"), ("1.0", "1")])
+def test_names_that_look_like_one_number_are_two_arms(estimator, names):
+    assert estimator(names * 2, [0, 1] * 2, 0.5, names[1]).mean == 1
+
+
+@pytest.mark.parametrize(("arms", "arm"), [(["1.0", "2.0"], 2), (["1", "2"], "2.0")])
+def test_a_policy_finds_its_whole_number_in_either_spelling(arms, arm):
+    assert bl.replay(arms, [0, 1], 0.5, arm).mean == 1
+
+
+@both
+@pytest.mark.parametrize("arm", range(3))
+@pytest.mark.parametrize(
+    ("counts", "p"), [([600, 300, 100], 1 / 3), ([30, 30, 30], 1 / 300), ([900] * 3, 1 / 4)]
+)
+def test_propensities_that_are_too_low_are_refused(estimator, arm, counts, p):
+    A = np.repeat(range(3), counts)
+    with pytest.raises(ValueError, match="too low|would not be pulled"):
+        estimator(A, np.ones(len(A)), p, arm)
+
+
+def test_honest_logs_pass_though_adaptive_or_rounded():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        A, p, lead = [], [], 0
+        for u in rng.random(300):  # an arm that is pulled becomes likelier, down to a rare rival
+            chance = np.clip(0.5 + lead / 20, 0.004, 0.996)
+            A.append(int(u < chance))
+            p.append(chance if A[-1] else 1 - chance)
+            lead += 2 * A[-1] - 1
+        assert all(bl.inverse_propensity(A, np.ones(300), p, a).mean > 0 for a in set(A))
+    A = np.arange(80_000) % 8
+    assert bl.inverse_propensity(A, A == 0, 0.12, 0).mean == pytest.approx(0.125 / 0.12)
+
+
+def test_chances_judge_a_random_policy():
+    log = LOG | {"policy": None}
+    found = bl.inverse_propensity(**log, chances=[0.25, 0.75, 0.75, 0.25])
+    assert found == bl.estimate([0.5, 0, 4.5, 2.5])
+    fixed = bl.inverse_propensity(**log, chances=[1, 1, 1, 0])
+    assert repr(fixed) == repr(bl.inverse_propensity(**LOG))
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"chances": None}, "either policy or"),
+        ({"policy": 0}, "not both"),
+        ({"chances": 50}, r"chances in row 0 .* \[0, 1\]"),
+        ({"chances": [0.5]}, "equal lengths"),
+        ({"chances": 1}, "stand for 200%"),
+        ({"chances": 0.1}, "only 20%"),
+        ({"propensities": 0.005}, "too low"),
+        ({"largest": 0.5}, "largest, given the log's rewards"),
+        ({"smallest": 2}, "smallest, given the log's rewards"),
+    ],
+)
+def test_bad_chances_and_limits_are_refused(change, cause):
+    log = {"arms": [0, 1] * 200, "rewards": [1] * 400, "propensities": 0.5, "chances": 0.5}
+    with pytest.raises((TypeError, ValueError), match=cause):
+        bl.inverse_propensity(**log | change)
