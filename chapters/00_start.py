@@ -24,10 +24,11 @@
 # methods for it. This first chapter gets you ready. You will
 #
 # - see where the course goes, and what it assumes,
-# - try an exercise and a widget, to be sure that both work, and
+# - try an exercise and a widget, to be sure that both work,
+# - brush up the probability that the derivations use, and
 # - find the tables of symbols and terms, to come back to later.
 #
-# Allow about 15 minutes, with the exercise.
+# Allow about 35 minutes, with the exercises, or 15 if you don't need the refresher.
 #
 # ## What you need
 #
@@ -36,17 +37,16 @@
 #
 # **Expectation and variance.** A random quantity $X$ that takes each value $x$ with probability
 # $p(x)$ has the **expected value** $\mathbb{E}[X] = \sum_x p(x)\,x$: the average of many draws. Its
-# **variance** is $\mathbb{E}[(X - \mathbb{E}[X])^2]$, and the square root of that, its **standard
-# deviation**, is the typical distance of a draw from the average. We often use the normal
-# distribution, the familiar bell curve, and write $\mathcal{N}(\mu, \sigma^2)$ for the one with mean
-# $\mu$ and standard deviation $\sigma$.
+# **variance** is $\operatorname{Var}(X) = \mathbb{E}[(X - \mathbb{E}[X])^2]$, and the square root
+# of that, its **standard deviation**, is the typical distance of a draw from the average. We often
+# use the normal distribution, the familiar bell curve, and write $\mathcal{N}(\mu, \sigma^2)$ for
+# the one with mean $\mu$ and standard deviation $\sigma$.
 #
-# **A partial derivative**, mainly for chapter 08. If $f(x, y) = x^2 y$, then
-# $\partial f / \partial x = 2xy$: the slope along $x$ while $y$ is held still. You will also need
-# the chain rule, and the derivatives of $e^x$ and $\ln x$.
+# **Derivatives**, mainly for chapter 08: the chain rule, and the derivatives of $e^x$ and $\ln x$.
 #
-# One section of chapter 13 uses matrices, and will be easier if you have met them. You need no
-# machine learning at all.
+# Five further ideas do most of the work in our derivations, and a [refresher](#A-refresher) below
+# covers them. One section of chapter 13 uses matrices, and will be easier if you have met them. You
+# need no machine learning at all.
 #
 # ## The map
 #
@@ -56,12 +56,15 @@
 # the explanations here are our own, and complete. Read Part I in order, because each chapter
 # starts from a weakness of the one before.
 #
+# <!-- Part I -->
+#
 # | Chapter | The question that it answers | Minutes |
 # |---|---|---|
+# | [00 · Start here](00_start.ipynb) | What is this course, and how do I use it? | 35 |
 # | [01 · The k-armed bandit](01_k_armed_bandit.ipynb) | What exactly is the problem? | 60 |
 # | [02 · Sample averages and ε-greedy](02_sample_averages.ipynb) | How do we estimate values without getting stuck? | 60 |
 # | [03 · The incremental form](03_incremental_form.ipynb) | How do we learn without keeping every reward? | 50 |
-# | [04 · Nonstationary problems](04_nonstationarity.ipynb) | What if the values change? | 80 |
+# | [04 · Nonstationary problems](04_nonstationarity.ipynb) | What if the values change? | 75 |
 # | [05 · Optimistic initial values](05_optimistic_values.ipynb) | Can a first guess do the exploring? | 50 |
 # | [06 · Upper confidence bounds](06_ucb.ipynb) | Can we explore just where we are unsure? | 60 |
 # | [07 · The gradient bandit](07_gradient_bandit.ipynb) | Can we learn what to do without estimating values? | 70 |
@@ -69,15 +72,57 @@
 # | [09 · Associative search](09_associative_search.ipynb) | What if the best arm depends on the situation? | 70 |
 # | [10 · A parameter study](10_parameter_study.ipynb) | Which method is best, and how can we tell? | 75 |
 #
+# <!-- end -->
+#
 # Part II goes beyond the book's chapter.
+#
+# <!-- Part II -->
 #
 # | Chapter | The question that it answers | Minutes |
 # |---|---|---|
 # | [11 · Regret](11_regret.ipynb) | How well can any method do? | 90 |
-# | [12 · Bayesian bandits](12_bayesian_bandits.ipynb) | What is prior knowledge worth? | 90 |
-# | [13 · Real experiments](13_real_experiments.ipynb) | How do we use all this on real data? | 80 |
+# | [12 · Bayesian bandits](12_bayesian_bandits.ipynb) | What is prior knowledge worth? | 100 |
+# | [13 · Real experiments](13_real_experiments.ipynb) | How do we use all this on real data? | 90 |
+# | [14 · Run your own test](14_your_own_test.ipynb) | How many visitors do I need, and when may I stop? | 85 |
 #
-# The times include the exercises, and are only estimates. There is no prize for beating them.
+# <!-- end -->
+#
+# The times include the exercises, and are only estimates. There is no prize for beating them. A
+# section marked *optional* adds depth, and nothing later depends on it.
+#
+# ## Three routes
+#
+# You need not read everything. Choose by what you came for.
+#
+# - **The book's chapter**, to prepare for reinforcement learning: all of Part I.
+# - **The theory**, to know why the methods work and how well any method can: the methods and the
+#   proof, and then regret and the Bayesian view.
+# - **A practitioner's three hours**, if you have a test to run: the problem, the trap, Thompson
+#   sampling, and then how much traffic you need and when to stop.
+#
+# <!-- routes -->
+#
+# | Route | Chapters | Exercises | Hours |
+# |---|---|---|---|
+# | `book` | 00, 01, 02, 03, 04, 05, 06, 07, 08, 09, 10 | 64 | 13 |
+# | `theory` | 00, 01, 02, 03, 04, 05, 06, 07, 08, 11, 12 | 65 | 13 |
+# | `practitioner` | 00 | 1 | 0 |
+#
+# <!-- end -->
+#
+# The first two take whole chapters. The third takes only the sections below. In each chapter, run
+# the imports cell at the top, and then go to the first section named.
+#
+# <!-- route practitioner -->
+#
+# | Chapter | Sections | Exercises | Minutes |
+# |---|---|---|---|
+# | 00 · Start here | [Running a chapter](00_start.ipynb#Running-a-chapter) · [How exercises work](00_start.ipynb#How-exercises-work) · [Check that widgets work](00_start.ipynb#Check-that-widgets-work) | 0A | 10 |
+#
+# <!-- end -->
+#
+# In a terminal, `bandit-course progress --route practitioner` counts that route's exercises alone,
+# and likewise for the other two.
 #
 # ## Running a chapter
 #
@@ -103,15 +148,19 @@ from bandit_lib import course
 # ours. Change a seed whenever you wonder whether a result was luck.
 #
 # Change anything else too. If you started the course with the `bandit-course` command, these
-# notebooks are your own copies, and it never overwrites them. To get a fresh copy of a chapter,
-# rename yours and run the command again.
+# notebooks are your own copies, and it never overwrites them. `bandit-course update` brings in our
+# corrections, and keeps your answers and edits. To get a fresh copy of a chapter, rename yours and
+# run `bandit-course` again.
+#
+# A cell that only draws is folded down to its first line. Run it like any other, and click it if
+# you want to see the code.
 #
 # ## How exercises work
 #
 # An exercise is a cell with a gap, marked `...`, and a call to `course.check`. Fill the gap and run
 # the cell. The check tries your answer on several inputs, including awkward ones. If something is
 # wrong it shows the input, what came back and what it expected, and it names the likely mistake
-# when it recognises one. Any correct way of writing the answer passes.
+# when your answer behaves like one. Any correct way of writing the answer passes.
 #
 # Under each exercise are two hints and a worked solution, folded until you click them. Read the
 # solution even when you have passed, since it often makes a further point. The text never depends
@@ -165,8 +214,8 @@ course.check("expected_payout", my_expected_payout)
 #
 # ## Check that widgets work
 #
-# A widget is a picture with controls. Until you run its cell you see only the picture, and that is
-# also all that you get on a web page. This one pulls the lever of a machine that pays 0, 1 or 10
+# A widget is a picture with controls. In a notebook, you see only the picture until you run its
+# cell. This one pulls the lever of a machine that pays 0, 1 or 10
 # with chances 0.5, 0.4 and 0.1, and plots the average payout so far. Run the cell and drag the
 # slider. How many pulls would you want before you trusted the average?
 
@@ -190,18 +239,196 @@ course.explore(draw_average, pulls=course.slider("Pulls", range(20, 1001, 20), 3
 # expected payout. After 300 pulls it is still 1.8, and after 1,000 it is 1.39.
 #
 # A few pulls can mislead badly, and many pulls are expensive if the lever is a poor one. That
-# tension is the subject of the next thirteen chapters.
+# tension is the subject of the rest of the course.
 #
 # If the line grew as you dragged, everything works. If not, find your symptom here.
 #
 # | What you see | The cure |
 # |---|---|
-# | A picture with no slider | Run the imports cell, then the widget's cell. Widgets need a running notebook, so a web page has none. |
+# | A picture with no slider | Run the imports cell, then the widget's cell. A preview, such as GitHub's, only ever shows the picture. |
 # | `NameError` | An earlier cell has not been run. Choose *Run ▸ Run All Cells*. |
 # | `No module named 'bandit_lib'` | The notebook is using another Python. Close JupyterLab, and start it with `bandit-course`. In VS Code, click *Select Kernel* and pick the environment that has the course, usually `.venv`. |
 # | "Error displaying widget", or a slider that does nothing | The widget belongs to an earlier run of the notebook. Run the cells again. If that fails, save and reload the browser page first. |
 # | Text in place of the picture | This Jupyter lacks the widget extension. Start the course with `bandit-course`, which has it. |
 #
+# ## A refresher
+#
+# Skim these five ideas now, or come back when a chapter links to one. If you can do the two
+# exercises, you know all that you need. Everything here rests on one rule, that expectation is
+# **linear**. For any random $X$ and $Y$, and fixed numbers $a$ and $b$,
+#
+# $$
+# \mathbb{E}[aX + bY] = a\,\mathbb{E}[X] + b\,\mathbb{E}[Y].
+# $$
+#
+# ### Why cross terms vanish
+#
+# Two random quantities are **independent** if knowing one tells you nothing about the other, as
+# with two pulls of a lever. The chance of a pair of values is then the product of their chances,
+# $p(x)\,p(y)$, and so a double sum comes apart:
+#
+# $$
+# \mathbb{E}[XY] = \sum_x \sum_y p(x)\,p(y)\,x\,y = \mathbb{E}[X]\,\mathbb{E}[Y].
+# $$
+#
+# We use this for *errors*, which average 0. If $U$ and $V$ are independent errors, then
+# $\mathbb{E}[UV] = 0 \times 0 = 0$: whatever $U$ is, $V$ still averages 0. So when we square their
+# sum, the **cross term** in the middle has no effect on average:
+#
+# $$
+# \begin{aligned}
+# \mathbb{E}[(U + V)^2] &= \mathbb{E}[U^2] + 2\,\mathbb{E}[UV] + \mathbb{E}[V^2] \\
+# &= \mathbb{E}[U^2] + \mathbb{E}[V^2].
+# \end{aligned}
+# $$
+#
+# ### The variance of a sum
+#
+# The errors of $aX$ and $bY$ are $U = a\,(X - \mathbb{E}[X])$ and $V = b\,(Y - \mathbb{E}[Y])$, and
+# a variance is an expected squared error. So for independent $X$ and $Y$, the last equation says
+#
+# $$
+# \operatorname{Var}(aX + bY) = a^2 \operatorname{Var}(X) + b^2 \operatorname{Var}(Y).
+# $$
+#
+# The same goes for any number of terms. *Variances* add, and standard deviations don't. Two levers
+# with standard deviations of 3 and 4 pay a total whose standard deviation is 5, not 7, because
+# their errors partly cancel. Independence matters: count one pull twice, and nothing cancels.
+#
+# ### The standard error
+#
+# An average of $n$ independent rewards gives each the weight $1/n$. If each has variance
+# $\sigma^2$, the average has variance
+#
+# $$
+# n \times \frac{1}{n^2} \times \sigma^2 = \frac{\sigma^2}{n}.
+# $$
+#
+# Its standard deviation, $\sigma / \sqrt{n}$, is called the **standard error**. To halve it takes
+# four times the pulls. An average of many rewards is close to normal, whatever the shape of one, so
+# it falls within two standard errors of the truth about 95% of the time. Here are 10,000 averages,
+# each of 400 pulls of the widget's machine, whose payouts have $\sigma = 2.9$.
+
+# %%
+payouts = np.random.default_rng(0).choice([0, 1, 10], p=[0.5, 0.4, 0.1], size=(10_000, 400))
+averages = payouts.mean(axis=1)
+standard_error = payouts.std() / np.sqrt(payouts.shape[1])
+within = np.abs(averages - payouts.mean()) < 2 * standard_error
+print(f"standard error by the formula: {standard_error:.3f}")
+print(f"spread of the averages:        {averages.std():.3f}")
+print(f"within two standard errors:    {within.mean():.0%}")
+
+# %% [markdown]
+# The formula gives 0.145, and the averages bear it out. Whenever this course prints a result such
+# as 1.40 ± 0.15, the second number is one standard error.
+#
+# ### Exercise 0B: the error of a difference
+#
+# You pull one lever $n$ times and another $m$ times. All the rewards are independent, with standard
+# deviation $\sigma$. What is the standard deviation of the first lever's average *less* the
+# second's? Give a formula in `sigma`, `n` and `m`, as a string such as `"sigma / sqrt(n)"`.
+
+# %%
+my_error = ...
+
+course.check("error_of_a_difference", my_error)
+
+# %% [markdown]
+# <details><summary>Hint 1</summary>
+#
+# Work with variances, and take the root last. What is the variance of each average?
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# A difference is a sum with $a = 1$ and $b = -1$. What is $b^2$?
+#
+# </details>
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# my_error = "sigma * sqrt(1/n + 1/m)"
+# ```
+#
+# The averages have variances $\sigma^2 / n$ and $\sigma^2 / m$. Since $(-1)^2 = 1$, these add even
+# though the averages are subtracted. So a difference is less certain than either of its parts, and
+# no number of pulls of one lever makes up for too few of the other.
+#
+# </details>
+
+# %% [markdown]
+# ### Conditional expectation
+#
+# Often chance acts twice: first a lever $A$ is chosen at random, and then it pays a random reward
+# $R$. The **conditional expectation** $\mathbb{E}[R \mid A = a]$, read "the expected reward *given*
+# that $A$ is $a$", is the average reward over only those occasions on which lever $a$ was chosen.
+# To get the overall average, weight each case by its chance:
+#
+# $$
+# \mathbb{E}[R] = \sum_a \Pr(A = a) \; \mathbb{E}[R \mid A = a].
+# $$
+#
+# If a lever worth 1 is chosen three times in four, and a lever worth 5 otherwise, the expected
+# reward is $0.75 \times 1 + 0.25 \times 5 = 2$. This is the **law of total expectation**. It lets
+# us deal with one source of chance at a time: hold the first still, average over the second, and
+# only then average over the first.
+#
+# ### The gradient
+#
+# A function of several numbers has a slope along each. The **partial derivative**
+# $\partial f / \partial x$ is the slope along $x$ while the others are held still. The
+# **gradient**, $\nabla f$, is the list of all these slopes. For $f(x, y) = x^2 y$,
+#
+# $$
+# \nabla f = \left( \frac{\partial f}{\partial x}, \frac{\partial f}{\partial y} \right)
+# = (2xy, \; x^2).
+# $$
+#
+# At $x = 1$ and $y = 3$ it is $(6, 1)$: a small increase in $x$ raises $f$ six times as much as the
+# same increase in $y$. Move each number by a small multiple of its own slope, and you go uphill as
+# steeply as you can. Doing so again and again is **gradient ascent**.
+#
+# ### Exercise 0C: which way is up?
+#
+# You pull the left lever with probability $x$, and otherwise the right. The left pays 10 with
+# probability $y$, and otherwise nothing. The right always pays 2. Write the expected reward as a
+# function $J(x, y)$. At $x = 0.25$ and $y = 0.7$, what are its value, its slope along $x$ and its
+# slope along $y$? Give three numbers.
+
+# %%
+my_slopes = {"J": ..., "along_x": ..., "along_y": ...}
+
+course.check("which_way_is_up", my_slopes)
+
+# %% [markdown]
+# <details><summary>Hint 1</summary>
+#
+# Given that you pull the left lever, the expected reward is $10y$. Now weight each lever by its
+# chance.
+#
+# </details>
+# <details><summary>Hint 2</summary>
+#
+# $J(x, y) = 10xy + 2\,(1 - x)$. Differentiate with $y$ held still, and then with $x$ held still.
+#
+# </details>
+
+# %% [markdown]
+# <details><summary>Solution</summary>
+#
+# ```python
+# my_slopes = {"J": 0.25 * 7 + 0.75 * 2, "along_x": 7 - 2, "along_y": 10 * 0.25}
+# ```
+#
+# The slope along $x$ is $10y - 2$, the left lever's value less the right's, so going uphill means
+# pulling the better lever more often. [Chapter 07](07_gradient_bandit.ipynb) builds an agent on
+# that idea. The slope along $y$ is $10x$: improving a lever helps only as often as it is pulled.
+#
+# </details>
+
+# %% [markdown]
 # ## Notation
 #
 # There is no need to learn this table now. Each symbol is explained in the chapter shown. As a
@@ -235,34 +462,95 @@ course.explore(draw_average, pulls=course.slider("Pulls", range(20, 1001, 20), 3
 #
 # ## Glossary
 #
-# Many readers know the book in its Chinese edition, so we give the Chinese terms too.
+# Many readers know the book in its Chinese edition, so we give the Chinese terms too. Brackets hold
+# other usual words, which the Chinese edition of this course does not use.
 #
 # | Term | 中文 | In brief | Chapter |
 # |---|---|---|---|
-# | k-armed bandit | k臂赌博机 | a repeated choice among $k$ options of unknown worth | 01 |
-# | reward | 收益 | the number that a pull pays | 01 |
+# | expected value, expectation | 期望 | the average of many draws | 00 |
+# | variance | 方差 | the expected squared distance from that average | 00 |
+# | standard deviation | 标准差 | the square root of the variance | 00 |
+# | standard error | 标准误 | the standard deviation of an estimate | 00 |
+# | cross term | 交叉项 | a product of two errors, in the square of a sum | 00 |
+# | conditional expectation | 条件期望 | an average over only the cases in which something holds | 00 |
+# | partial derivative | 偏导数 | a slope along one number, with the others held still | 00 |
+# | gradient | 梯度 | the list of all the partial derivatives | 00 |
+# | seed | 种子 | a number that fixes the random draws | 00 |
+# | widget | 交互图 | a picture with controls | 00 |
+# | bandit, multi-armed bandit | 赌博机（老虎机） | a repeated choice among options of unknown worth | 01 |
+# | k-armed bandit | k 臂赌博机 | one with $k$ options | 01 |
+# | arm | 臂 | one of the options | 01 |
+# | action | 动作 | the choice of an arm | 01 |
+# | agent | 智能体 | whatever does the choosing | 01 |
+# | reward | 收益（奖励） | the number that a pull pays | 01 |
 # | action value | 动作价值 | an arm's expected reward | 01 |
-# | greedy | 贪心 | having the highest estimate | 01 |
-# | exploit | 开发 | to pull a greedy arm | 01 |
-# | explore | 试探 | to pull another arm, in order to learn | 01 |
-# | regret | 遗憾 | the expected reward lost by not pulling the best arm | 01 |
-# | sample average | 采样平均 | the mean of an arm's rewards so far | 02 |
-# | incremental | 增量式 | updated from the last estimate and the new reward | 03 |
+# | true value | 真实价值 / 真实值 | the same, as against an estimate of it | 01 |
+# | estimate | 估计 | what the data suggest that a quantity is | 01 |
+# | noise | 噪声 | the scatter of rewards about their value | 01 |
+# | testbed | 测试平台 | the book's random ten-armed problems | 01 |
+# | greedy, ε-greedy | 贪心（贪婪） | pulling an arm with the highest estimate: always, or all but a share $\varepsilon$ of the time | 01 |
+# | exploit, exploitation | 开发（利用） | to pull a greedy arm | 01 |
+# | explore, exploring, exploration | 试探（探索） | to pull another arm, in order to learn | 01 |
+# | regret | 遗憾（后悔值） | the expected reward lost by not pulling the best arm | 01 |
+# | action-value method | 动作-价值方法 | one that estimates values, and chooses by them | 02 |
+# | sample average | 采样平均（样本平均） | the mean of an arm's rewards so far | 02 |
+# | law of large numbers | 大数定律 | an average of ever more draws tends to their expected value | 02 |
+# | incremental | 增量 | updated from the last estimate and the new reward | 03 |
 # | step size | 步长 | how far an update moves towards its target | 03 |
+# | stationary | 平稳 | having true values that stay as they are | 04 |
 # | nonstationary | 非平稳 | having true values that change | 04 |
+# | drift | 漂移 | a gradual change in the true values | 04 |
+# | random walk | 随机游走 | a sum of independent random steps | 04 |
 # | exponential recency-weighted average | 指数近因加权平均 | an average in which old rewards fade | 04 |
-# | optimistic initial values | 乐观初始值 | first estimates set too high on purpose | 05 |
-# | upper confidence bound | 置信度上界 | the most that an arm could plausibly be worth | 06 |
-# | preference | 偏好函数 | a score that sets an arm's chance of being pulled | 07 |
-# | baseline | 基线 / 基准项 | the level that a reward is compared with | 07 |
+# | mean squared error | 均方误差 | the expected square of an estimate's error | 04 |
+# | bias | 偏差 | the amount by which an estimate is off on average | 04 |
+# | unbiased | 无偏 | right on average | 04 |
+# | stochastic approximation | 随机逼近 | the theory of when noisy updates converge | 04 |
+# | optimistic initial value | 乐观初始值 | a first estimate set too high on purpose | 05 |
+# | upper confidence bound | 置信度上界（置信上界） | the most that an arm could plausibly be worth | 06 |
+# | bonus | 加成 | what UCB adds to an estimate for its uncertainty | 06 |
+# | tail bound | 尾概率界 | a limit on the chance of a large error | 06 |
+# | function approximation | 函数逼近 | a model in place of a table of estimates | 06 |
+# | gradient bandit | 梯度赌博机 | the agent that learns preferences | 07 |
+# | preference | 偏好函数 / 偏好 | a score that sets an arm's chance of being pulled | 07 |
+# | softmax | softmax | the rule that turns preferences into probabilities | 07 |
+# | baseline | 基准项（基线） | the level that a reward is compared with | 07 |
 # | stochastic gradient ascent | 随机梯度上升 | climbing by noisy steps that point uphill on average | 08 |
 # | log-derivative trick | 对数导数技巧 | writing $\nabla \pi$ as $\pi \nabla \ln \pi$ | 08 |
+# | covariance | 协方差 | the expected product of two quantities' errors | 08 |
 # | associative search | 关联搜索 | learning the best arm for each situation | 09 |
+# | context | 情境（上下文） | what the agent is shown before it chooses | 09 |
+# | policy, policies | 策略 | a rule from situations to actions | 09 |
+# | reinforcement learning | 强化学习 | learning from rewards, when actions also change the situation | 09 |
+# | parameter study | 参数研究 | a comparison of methods over all their settings | 10 |
+# | paired difference | 配对差 | a comparison run by run, on the same problems | 10 |
+# | Bernoulli | 伯努利 | paying either 1 or 0 | 11 |
+# | horizon | 总步数 / 剩余步数 | how many steps there are to play | 11 |
+# | explore-then-commit | 先试探后锁定 | try every arm equally, and then keep to the best | 11 |
+# | Kullback–Leibler divergence | KL 散度 | how fast data can tell two distributions apart | 11 |
+# | prior | 先验 | a belief before the data | 12 |
+# | posterior | 后验 | a belief after the data | 12 |
+# | Bayes' rule | 贝叶斯法则 | the way from one to the other | 12 |
+# | beta distribution | Beta 分布 | the usual belief about a probability | 12 |
+# | conjugate | 共轭 | of a prior, giving a posterior of its own kind | 12 |
+# | Thompson sampling | 汤普森采样 | pulling each arm with its chance of being the best | 12 |
+# | Gittins index | Gittins 指数 | an arm's worth, counting what a pull would teach | 12 |
+# | ridge regression | 岭回归 | a linear fit whose weights are held towards 0 | 13 |
+# | propensity, propensities | 倾向概率 | the probability with which a logged arm was chosen | 13 |
+# | inverse propensity | 逆倾向 | weighting each row of a log by 1 over that probability | 13 |
+# | replay | 回放 / 重放 | judging a policy by the rows in which a log agrees with it | 13 |
+# | even split | 均分 | the same share of the visitors for each arm | 14 |
+# | sample size | 样本量 | how many visitors a test needs | 14 |
+# | peeking | 偷看 | testing for a winner again and again as data arrive | 14 |
+# | expected loss | 期望损失 | what choosing an arm now is expected to cost, against the best | 14 |
+# | winner's curse | 赢家诅咒 | the winner's estimate is too high, because luck helped it win | 14 |
 #
 # ## Summary
 #
 # - A bandit problem is a repeated choice in which you learn only about the option that you take.
 # - Run each chapter from the top. Fill in the `...` of an exercise, read the feedback, and save.
+# - Independent errors add as variances, so an average of $n$ rewards is off by about
+#   $\sigma / \sqrt{n}$.
 # - If a slider is missing, run its cell.
 #
 # Now go and pull some levers.
