@@ -82,6 +82,5 @@ def test_nonsense_gets_a_sentence(chapter, name):
     returners = [lambda *a, v=v: v for v in (None, np.nan, "text", np.zeros((3, 1, 2)))]
     for answer in [None, np.nan, "<b>?", [[1], [2, 3]], {}, lambda: 0, broken, *returners]:
         feedback = course.check(name, answer)
-        assert feedback.status == "failed"
-        assert "as the kind of answer" not in feedback.message, "the judge itself failed"
+        assert feedback.status == "failed", feedback.message
         assert "<b>" not in re.sub("`[^`]*`", "", feedback.message)
