@@ -18,10 +18,10 @@
 #
 # - turn the uncertainty of an estimate into a number,
 # - build an agent that pulls the arm that could plausibly be the best,
-# - explain the spike in its learning curve, and
+# - choose how much weight its doubt should have, and
 # - see why the method is hard to carry beyond stationary bandits.
 #
-# Allow about 60 minutes, with the exercises.
+# Allow about 60 minutes, with the exercises, or 50 without the optional section.
 
 # %%
 import numpy as np
@@ -338,8 +338,10 @@ course.check("ucb_pulls_of_a_worse_arm", my_count)
 # dozen steps, and who leads afterwards.
 
 # %%
-agents = {"UCB, c = 2": bl.UCB(c=2), "ε = 0.1": bl.EpsilonGreedy(epsilon=0.1)}
-results = bl.compare(agents, testbed, runs=2000, steps=1000, score_from=901)
+ucb, rival = bl.UCB(c=2), bl.EpsilonGreedy(epsilon=0.1)
+agents = {f"UCB, c = {ucb.c:g}": ucb, f"ε = {rival.epsilon:g}": rival}
+runs, steps = 2000, 1000
+results = bl.compare(agents, testbed, runs, steps, score_from=steps * 9 // 10 + 1)
 print(results)
 bl.plot(results)
 
@@ -349,7 +351,7 @@ bl.plot(results)
 #
 # UCB earns nothing on average for ten steps, while it tries every arm, and apart from one spike it
 # trails for a few dozen more. Then it moves ahead and stays there. Over the last 100 steps it earns
-# 1.50 a step against 1.38, where the best possible is about 1.55.
+# 1.50 a step against 1.38, where the best possible is about 1.56.
 #
 # The lower panel shows a smaller lead than you might expect: in those 100 steps UCB makes about
 # 14.5 wrong pulls, and ε-greedy about 20. The larger difference is in *which* wrong arms they pull.
@@ -357,10 +359,11 @@ bl.plot(results)
 # on average, and UCB only 0.34. UCB spends its mistakes on close rivals, where a mistake is cheap
 # and the information is worth having.
 #
-# ## Another spike
+# ## Another spike (optional)
 #
-# Like the optimist's, UCB's reward leaps at step 11 and then falls back. This time we can calculate
-# the height of the leap, from two facts about the testbed.
+# Like the optimist's, UCB's reward leaps at step 11 and then falls back. Nothing later depends on
+# this, so you may skip to the next section. But this time we can calculate the height of the leap,
+# from two facts about the testbed.
 #
 # First, an arm's first reward is its value plus noise, two independent normal draws with variance 1
 # each. So across arms, first rewards are normal with mean 0 and variance 2. Second, value and noise
@@ -417,10 +420,11 @@ course.check("ucb_spike", my_prediction)
 # and where they part.
 
 # %%
-widths = {f"c = {c}": bl.UCB(c) for c in (2, 1, 0.25)}
-early = bl.compare(widths, testbed, runs=20_000, steps=25)
+widths, k = {f"c = {c:g}": bl.UCB(c) for c in (ucb.c, 1, 0.25)}, testbed.k
+early = bl.compare(widths, testbed, runs=20_000, steps=k + 15)
 for name, result in early.items():
-    print(f"{name:8}  step 11: {result.reward.mean[10]:.2f}  step 12: {result.reward.mean[11]:.2f}")
+    peak, after = (bl.Estimate(result.reward.mean[i], result.reward.sem[i]) for i in (k, k + 1))
+    print(f"{name:8}   step {k + 1}: {peak}   step {k + 2}: {after}")
 bl.plot(early, "reward")
 
 # %% [markdown]
@@ -493,10 +497,17 @@ course.check("change_of_units", my_settings)
 
 
 # %%
+def short_run(c, noise):
+    return bl.simulate(bl.UCB(c), bl.GaussianBandit(testbed.k, noise=noise), runs=400, steps=300)
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the regret, with sliders for c and the noise.
 def draw_regret(c, noise):
-    result = bl.simulate(bl.UCB(c), bl.GaussianBandit(noise=noise), runs=400, steps=300)
-    fig = bl.plot({f"c = {c:g}": result}, "regret", limits={"regret": (0, 220)})
-    fig.suptitle(f"With noise {noise:g}, the regret after 300 steps is {result.regret.score:.0f}")
+    result = short_run(c, noise)
+    regret, T = result.regret.score, result.steps
+    fig = bl.plot({f"c = {c:g}": result}, "regret", limits={"regret": (0, 0.75 * T)})
+    fig.suptitle(f"With noise {noise:g}, the regret after {T:,} steps is {regret}")
     return fig
 
 
@@ -528,11 +539,17 @@ course.explore(
 # gets longer, and the slope of its regret.
 
 # %%
-trackers = {"UCB, c = 2": bl.UCB(c=2, step_size=0.1), "ε = 0.1": bl.EpsilonGreedy(0.1, 0.1)}
-restless = bl.GaussianBandit(spread=0, drift=0.05)
-drifting = bl.compare(trackers, restless, runs=400, steps=10_000, score_from=9001)
+alpha, life = 0.1, 10_000
+late = life * 9 // 10 + 1
+trackers = {
+    f"UCB, c = {ucb.c:g}": bl.UCB(ucb.c, step_size=alpha),
+    f"ε = {rival.epsilon:g}": bl.EpsilonGreedy(rival.epsilon, step_size=alpha),
+}
+restless = bl.GaussianBandit(testbed.k, spread=0, drift=0.05)
+drifting = bl.compare(trackers, restless, min(runs, 400), life, score_from=late)
 for name, result in drifting.items():
-    print(f"{name:10} loses {bl.estimate(result.regret.scores / 1000):.2f} a step after step 9,000")
+    loss = bl.estimate(result.regret.scores / (life - late + 1))
+    print(f"{name:10} loses {loss} a step from step {late:,}")
 bl.plot(drifting, "optimal", "regret")
 
 # %% [markdown]
@@ -554,8 +571,8 @@ bl.plot(drifting, "optimal", "regret")
 # 0.01, the two agents earn almost the same over those last 1,000 steps.
 
 # %%
-gentle = bl.GaussianBandit(spread=0, drift=0.01)
-bl.compare(trackers, gentle, runs=200, steps=10_000, score_from=9001)
+gentle = bl.GaussianBandit(testbed.k, spread=0, drift=0.01)
+bl.compare(trackers, gentle, min(runs, 200), life, score_from=late)
 
 # %% [markdown]
 # UCB pulls the best arm less often here too, but its mistakes are cheap enough to make up for that.
