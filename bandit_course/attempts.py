@@ -56,10 +56,11 @@ def attempts(file: str, notebook: Notebook) -> Iterator[Attempt]:
             is_intact = checked[:1] == [prints[i]] and all(mark in prints for mark in checked)
             if status != "untried":
                 standing = Standing(status) if is_intact or not checked else Standing.CHANGED
-            elif not is_intact and _is_answered(name, code[: i + 1], shipped):
-                standing = Standing.UNCHECKED
-            else:
+            elif is_intact or name not in checked_names(cell):
                 standing = Standing.UNTRIED
+            else:
+                is_answered = _is_answered(name, code[: i + 1], shipped)
+                standing = Standing.UNCHECKED if is_answered else Standing.UNTRIED
             label = printed[name].label if name in printed else ""
             yield Attempt(name, standing, str(record.get("time", "")), file, label)
 

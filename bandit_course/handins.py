@@ -102,7 +102,9 @@ def _whole(path: Path, files: list[_File]) -> HandIn:
 
 def _split(path: Path, files: list[_File]) -> list[HandIn]:
     """Read one folder or zip as a whole class, if it holds several others and no chapter."""
-    top = PurePosixPath(os.path.commonpath([file.path.parent for file in files] or [PurePosixPath()]))
+    top = PurePosixPath(
+        os.path.commonpath([file.path.parent for file in files] or [PurePosixPath()])
+    )
     groups: dict[str, list[_File]] = {}
     for file in files:
         first, *rest = file.path.relative_to(top).parts

@@ -46,6 +46,13 @@ def match(shipped: list[Shipped], theirs: list[Cell], ours: list[Cell]) -> tuple
     ]
     _take_best(held, scores)
     _take_best(heirs, [(likeness(b, i, j), b, j) for b, i in held.items() for j in fresh])
+    # Code that we have split goes with its first part, which holds the experiment's settings.
+    for b, i in held.items():
+        j = heirs.get(b, 0) - 1 if heirs.get(b) in fresh and shipped[b].kind == "code" else -1
+        while j in fresh and j not in heirs.values():
+            if our_marks[j].kind == "code" and is_part(source(ours[j]), source(theirs[i])):
+                heirs[b] = j
+            j -= 1
     # What is rewritten outright, or translated, is known by its place.
     for gone, come in list(_gaps(heirs, len(shipped), len(ours))):
         before, after = [shipped[b] for b in gone], [our_marks[j] for j in come]
