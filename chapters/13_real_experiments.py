@@ -20,13 +20,13 @@
 # - learn a policy from features, where there are too many contexts to list, and
 # - judge a policy from a log without ever running it, on our data and then on yours.
 #
-# Allow about 80 minutes, with the exercises.
+# Allow about 90 minutes, with the exercises.
 
 # %%
 import io
+from functools import cache, partial
 
 import numpy as np
-import pandas as pd
 from sklearn.datasets import load_digits
 
 import bandit_lib as bl
@@ -96,14 +96,15 @@ course.check("even_split_votes", my_loss)
 # a column for each of 500 campaigns.
 
 # %%
-for step in bl.play(bl.BetaThompson(), bl.BernoulliBandit(rates), runs=500, steps=20_000):
+reach = 20_000
+for step in bl.play(bl.BetaThompson(), bl.BernoulliBandit(rates), runs=500, steps=reach):
     final = step.state
 
 votes = final.wins - 1  # the prior's counts are not people
 N = votes + final.losses - 1
 gaps = rates.max() - rates
 lost = bl.estimate(gaps @ N)
-print(f"Votes lost: {lost:.0f}")
+print(f"Votes lost: {lost}")
 print("People for each arm:", N.mean(axis=1).round())
 
 # %% [markdown]
@@ -128,13 +129,14 @@ print("People for each arm:", N.mean(axis=1).round())
 
 # %%
 def campaign(rates, batches, rng):
-    """Return how many of 20,000 people get each arm."""
-    wins, losses = np.ones(5), np.ones(5)
+    """Return how many people get each arm."""
+    k, size = len(rates), reach // batches
+    wins, losses = np.ones(k), np.ones(k)
     for _ in range(batches):
-        draws = rng.beta(wins, losses, size=(20_000 // batches, 5))  # a row for each person
-        sent = np.bincount(draws.argmax(axis=1), minlength=5)
-        voters = rng.binomial(sent, rates)  # seen only now
-        wins, losses = wins + voters, losses + sent - voters
+        A = rng.beta(wins, losses, size=(size, k)).argmax(axis=1)  # fresh draws for each person
+        R = rng.random(size) < rates[A]  # seen only now
+        wins += np.bincount(A[R], minlength=k)
+        losses += np.bincount(A[~R], minlength=k)
     return wins + losses - 2
 
 
@@ -145,25 +147,30 @@ def campaign(rates, batches, rng):
 # %%
 rng = np.random.default_rng(0)
 counts = [1, 2, 4, 10, 20, 100]
-costs = [bl.estimate([gaps @ campaign(rates, n, rng) for _ in range(150)]) for n in counts]
+costs = [bl.estimate([gaps @ campaign(rates, n, rng) for _ in range(120)]) for n in counts]
 
+# %% jupyter={"source_hidden": true}
+# Draw the votes lost against the number of batches.
+top = 1.13 * max(lost.mean, *(cost.mean for cost in costs))
 fig, ax = bl.figure(height=3.2)
 bl.band(ax, counts, *np.transpose(costs), color=bl.COLOURS["Thompson"], marker="o")
 for n, cost in zip(counts, costs, strict=True):
-    ax.text(1.04 * n, cost.mean + 30, f"{cost.mean:.0f}")
+    ax.text(1.04 * n, cost.mean + 0.03 * top, f"{cost.mean:.0f}")
 ax.axhline(lost.mean, color=bl.COLOURS["truth"], linestyle="--", linewidth=1)
-ax.text(1, lost.mean - 65, "feedback after every person")
-ax.set(xlabel="Number of batches", ylabel="Votes lost", xscale="log", ylim=(0, 1050))
+ax.text(counts[0], lost.mean - 0.07 * top, "feedback after every person")
+ax.set(xlabel="Number of batches", ylabel="Votes lost", xscale="log", ylim=(0, top))
 ax.set_xticks(counts, counts)
 fig
 
 # %% [markdown]
-# **Figure.** A few batches bring most of the gain. Two lose about 490 votes, ten lose about 160,
+# **Figure.** A few batches bring most of the gain. Two lose about 490 votes, ten lose about 170,
 # and a hundred are as good as instant feedback, to within chance.
 #
 # The first batch explains much of the curve. It is chosen blind, so with ten batches it costs a
 # tenth of 932 votes, whatever happens afterwards. A real campaign would make its first batch small.
 # With one batch, as in the real election, there is nothing to adapt to, and a bandit gains nothing.
+# To see what one more weak arm costs, add a sixth letter to the three lists at the top, and run
+# these cells again.
 #
 # ## The price of adapting
 #
@@ -215,6 +222,8 @@ course.check("stopped_average", my_average)
 errors = 100 * (votes / N - rates[:, None])
 bias, sem = np.transpose([bl.estimate(row) for row in errors])
 
+# %% jupyter={"source_hidden": true}
+# Draw each arm's bias.
 fig, ax = bl.figure(height=3)
 ax.bar(letters, bias, yerr=2 * sem, capsize=4, color=bl.COLOURS["Thompson"])
 ax.axhline(0, color=bl.COLOURS["truth"], linewidth=0.8)
@@ -223,7 +232,8 @@ fig
 
 # %% [markdown]
 # **Figure.** After Thompson sampling, the losing arms' sample averages are too low, by about 1.5
-# to 2 percentage points. The winner's is almost exact. The whiskers reach two standard errors.
+# to 2 percentage points. The winner's is almost exact. The whiskers reach two
+# [standard errors](00_start.ipynb#The-standard-error).
 #
 # That is as large as the whole effect of the "civic duty" letter, which is 1.8 points. The losers'
 # averages are also noisy, since the weakest three rest on a few hundred people each, not on 4,000.
@@ -247,6 +257,8 @@ digits = load_digits()
 X = digits.data / np.linalg.norm(digits.data, axis=1, keepdims=True)
 reading = bl.LabelledBandit(X, digits.target)  # shows the pictures in a random order
 
+# %% jupyter={"source_hidden": true}
+# Draw one picture of each digit.
 fig, axes = bl.figure(columns=10, height=1.1)
 for ax, picture in zip(axes, digits.images[:10], strict=True):
     ax.imshow(picture, cmap="gray_r")
@@ -266,7 +278,7 @@ fig
 #
 # The first term asks for a good fit. The second, with a constant $\lambda > 0$ called the ridge,
 # holds the weights near 0 until there is evidence. At the minimum the slope along every weight is
-# zero:
+# zero. These slopes make up the [gradient](00_start.ipynb#The-gradient):
 #
 # $$
 # -2 \sum_i x_i (R_i - x_i^\top w) + 2 \lambda w = 0.
@@ -286,17 +298,27 @@ fig
 # feature that is always 1, $w$ is the total divided by $n + \lambda$.
 #
 # To explore as in [chapter 06](06_ucb.ipynb), we need the uncertainty of the estimate in a new
-# context $x$. Put $u = V^{-1} x$. Since $V$ is symmetric ($V_{jl} = V_{lj}$), the estimate is
+# context $x$.
+#
+# ### The variance of the estimate (optional)
+#
+# It is at most $\sigma^2 \, x^\top V^{-1} x$, if each reward has variance $\sigma^2$. You may take
+# that on trust and skip to LinUCB.
+#
+# Put $u = V^{-1} x$. Since $V$ is symmetric ($V_{jl} = V_{lj}$), the estimate is
 # $x^\top V^{-1} b = \sum_i (u^\top x_i) R_i$, a weighted sum of rewards. Treat the past contexts as
-# fixed, and the rewards as independent with variance $\sigma^2$. Then its variance is
+# fixed, and the rewards as independent with variance $\sigma^2$. Then the
+# [variance of the sum](00_start.ipynb#The-variance-of-a-sum) is
 #
 # $$
 # \sigma^2 \sum_i (u^\top x_i)^2 = \sigma^2 \, u^\top (V - \lambda I) \, u
 # \le \sigma^2 \, u^\top V u = \sigma^2 \, x^\top V^{-1} x.
 # $$
 #
-# The root of this takes the place of $\sigma / \sqrt{n}$. **LinUCB** (Li, Chu, Langford and
-# Schapire, 2010) adds a multiple of it to each estimate, with $\sigma$ absorbed into $c$:
+# ### LinUCB
+#
+# The root of that variance takes the place of $\sigma / \sqrt{n}$. **LinUCB** (Li, Chu, Langford
+# and Schapire, 2010) adds a multiple of it to each estimate, with $\sigma$ absorbed into $c$:
 #
 # $$
 # A_t = \operatorname*{argmax}_a \left[ x^\top V_a^{-1} b_a + c \sqrt{x^\top V_a^{-1} x} \right].
@@ -368,13 +390,14 @@ class LinearLearner:
 # one of its runs, and ask the plain learner about every choice.
 
 # %%
-run = bl.trace(bl.LinUCB(c=1, ridge=1), reading, steps=500)
-plain, agreed = LinearLearner(k=10, features=64), 0
+agent = bl.LinUCB(c=1)
+run = bl.trace(agent, reading, steps=500)
+plain, agreed = LinearLearner(reading.k, features=X.shape[1], c=agent.c), 0
 for x, A, R in zip(run.contexts, run.actions, run.rewards, strict=True):
     bounds = plain.bounds(x)
     agreed += np.isclose(bounds[A], bounds.max())
     plain.update(x, A, R)
-print(f"The library pulled an arm with the highest bound in {agreed} of 500 steps.")
+print(f"The library pulled an arm with the highest bound in {agreed} of {len(run.actions)} steps.")
 
 # %% [markdown]
 # Now for one pass through all the pictures, so that each is new when the agent meets it. Blind
@@ -382,13 +405,20 @@ print(f"The library pulled an arm with the highest bound in {agreed} of 500 step
 # same model. Look at how far apart the two curves end.
 
 # %%
-fig, ax = bl.figure()
-for c, colour in [(1, "LinUCB"), (0, "greedy")]:
+passes = {}
+for c in (agent.c, 0):
     right = np.array([step.R for step in bl.play(bl.LinUCB(c), reading, runs=30, steps=len(X))])
-    print(f"c = {c}: right {right.mean():.0%} in all, {right[-300:].mean():.0%} in the last 300")
+    print(f"c = {c:g}: right {right.mean():.0%} in all, {right[-300:].mean():.0%} in the last 300")
+    passes[c] = right
+
+# %% jupyter={"source_hidden": true}
+# Draw the share of right guesses, in 30 blocks of steps.
+fig, ax = bl.figure()
+for c, right in passes.items():
     blocks = [bl.estimate(block.mean(axis=0)) for block in np.array_split(right, 30)]
-    steps = np.linspace(30, len(X) - 30, 30)  # the middle of each block of about 60 steps
-    bl.band(ax, steps, *np.transpose(blocks), color=bl.COLOURS[colour], label=f"c = {c}")
+    middles = (np.arange(30) + 0.5) * len(right) / 30
+    colour = bl.COLOURS["LinUCB" if c else "greedy"]
+    bl.band(ax, middles, *np.transpose(blocks), color=colour, label=f"c = {c:g}")
 ax.axhline(1, color=bl.COLOURS["truth"], linestyle="--", linewidth=1, label="best possible")
 ax.set(xlabel="Pictures seen", ylabel="Share of right guesses", ylim=(0, 1.03))
 bl.label_lines(ax)
@@ -407,13 +437,55 @@ fig
 # ## Judging a policy from a log
 #
 # Few people will let an untested policy loose on their patients or customers. They may have a
-# **log** instead: a table of past decisions, with the context, the arm pulled and the reward. Can it
-# tell us what a new, fixed policy would earn? It is silent about every row in which the new policy
-# would have pulled another arm.
+# **log** instead: a table of past decisions. Each row has the **context**, which is what was known
+# at the time, the arm pulled and the reward. Can it tell us what a new **policy**, a fixed rule from
+# contexts to arms, would earn?
 #
-# The simplest answer is **replay**: keep the rows where the log's arm matches the new policy's, and
-# average their rewards. If the log chose uniformly among $k$ arms, every row has the same chance,
-# $1/k$, of being kept. The kept rows are then a fair sample of the new policy at work.
+# Here a firm has reached six customers by email or by phone, and its new policy is to phone everyone
+# over 40. Look at how much of the table is unknown.
+
+# %% jupyter={"source_hidden": true}
+# Draw what a log records, and what it cannot.
+entries = [(25, 0, 1, 0.8), (45, 0, 0, 0.8), (62, 1, 1, 0.5)]  # age, arm, reward, propensity
+entries += [(31, 0, 0, 0.8), (38, 1, 0, 0.2), (70, 0, 1, 0.5)]
+blue, orange, grey = "#005A8D", "#A84300", "#555555"
+fig, ax = bl.figure(height=3.9)
+ax.set(xlim=(0, 10), ylim=(5.7, -2.1))
+ax.axis("off")
+write = partial(ax.text, ha="center", va="center", fontsize=12)
+for left, end, words, colour in [
+    (0.1, 6.2, "What the log records", blue),
+    (6.6, 9.9, "What the new policy asks", orange),
+]:
+    write((left + end) / 2, -1.8, words, color=colour, weight="bold")
+    ax.plot([left, end], [-1.42, -1.42], color=colour, linewidth=1.2)
+headings = {0.8: "context", 2.4: "email paid", 3.9: "phone paid", 5.5: "propensity", 7.2: "its arm"}
+for place, words in (headings | {8.9: "in the log?"}).items():
+    write(place, -0.95, words, fontsize=11, color=grey)
+for row, (age, pulled, reward, propensity) in enumerate(entries):
+    wanted = int(age > 40)
+    for arm, place in enumerate([2.4, 3.9]):
+        face, ink, words = (blue, "white", reward) if arm == pulled else ("#EEEEEE", grey, "?")
+        ax.barh(row, 1.16, 0.62, place - 0.58, color=face)
+        write(place, row + 0.02, words, color=ink, weight="bold")
+        if arm == wanted:
+            ax.barh(row, 1.32, 0.84, place - 0.66, fill=False, edgecolor=orange, linewidth=2)
+    write(0.8, row, f"aged {age}")
+    write(5.5, row, propensity)
+    write(7.2, row, ["email", "phone"][wanted], color=orange)
+    verdict = ("yes: a match", "black") if wanted == pulled else ("no", grey)
+    write(8.9, row, verdict[0], color=verdict[1])
+fig
+
+# %% [markdown]
+# **Figure.** A log shows the reward of the arm that was pulled (filled), and never the other's.
+# The new policy's arm is framed. The log is silent about every row in which the frame holds a
+# question mark. We shall come to the propensity, the chance that the pulled arm had, in a moment.
+#
+# The simplest answer is **replay** (Li, Chu, Langford and Wang, 2011): keep the rows where the log's
+# arm matches the new policy's, and average their rewards. If the log chose uniformly among $k$ arms,
+# every row has the same chance, $1/k$, of being kept. The kept rows are then a fair sample of the
+# new policy at work.
 #
 # Most logs are not uniform. Say that half of the customers are regulars, who always buy under the
 # new policy, and half are strangers, who never do. Its value is 0.5. If the log matches it for 90%
@@ -422,13 +494,17 @@ fig
 # The cure needs one more column. A row's **propensity** $p_i$ is the probability with which the old
 # policy chose the arm that it did. A kept row with propensity 0.1 stands for ten rows like it, so we
 # count it ten times. Write $a_i$ for the new policy's arm in row $i$, out of $n$. **Inverse
-# propensity weighting** estimates the policy's value by
+# propensity weighting**, which Horvitz and Thompson (1952) devised for surveys, estimates the
+# policy's value by
 #
 # $$
 # \frac{1}{n} \sum_{i=1}^{n} Y_i, \qquad Y_i = \frac{\mathbf{1}[A_i = a_i] \, R_i}{p_i}.
 # $$
 #
-# To see why, fix a row's context. Let the old policy pull arm $a$ there with probability $\pi(a)$,
+# The indicator $\mathbf{1}[A_i = a_i]$ is 1 in a row that matches, and 0 otherwise. To see why this
+# works, fix a row's context, and take the
+# [conditional expectation](00_start.ipynb#Conditional-expectation).
+# Let the old policy pull arm $a$ there with probability $\pi(a)$,
 # so that $p_i = \pi(A_i)$, and let $q_*(a)$ be the arm's value there. Average over the arm pulled:
 #
 # $$
@@ -437,7 +513,8 @@ fig
 #
 # The sum runs over the arms that can be pulled, so the last step needs $\pi(a_i) > 0$. Given that,
 # each $Y_i$ has the right mean in every context, and their average has no bias. If the rows are
-# independent, its standard error is the usual one, computed from the $Y_i$.
+# independent, its [standard error](00_start.ipynb#The-standard-error) is the usual one, computed
+# from the $Y_i$.
 #
 # ### Exercise 13D: weight a log
 #
@@ -479,13 +556,84 @@ course.check("propensity_estimate", my_estimate)
 # </details>
 
 # %% [markdown]
-# The digits let us test this where the truth is known. From the run that we recorded, freeze the
-# weights at step 200 to make an old policy, and at step 500 to make a new one. Each names the digit
-# with the highest estimate. The log comes from the old policy, played ε-greedily on pictures drawn
-# at random, so $\varepsilon = 1$ makes it uniform.
+# ## When rewards are rare
+#
+# We are used to finding the truth within two standard errors of an estimate, 95 times in 100. Try
+# that on a shop which shows one of ten items at random, each clicked 2% of the time. From a log of
+# 1,000 rows, we judge the policy "always show item 0". `bl.inverse_propensity` gives the estimate,
+# its standard error, and an `interval` of its own. Count how often each holds the truth.
 
 # %%
-old, new = ((X @ run.state.w[t - 1].T).argmax(axis=1) for t in (200, 500))  # an arm a picture
+items, click_rate, visits = 10, 0.02, 1000
+rng = np.random.default_rng(0)
+shops = []
+for _ in range(300):
+    shown, clicked = rng.integers(items, size=visits), rng.random(visits) < click_rate
+    shops.append(bl.inverse_propensity(shown, clicked, propensities=1 / items, policy=0))
+
+usual = np.array([(e.mean - 2 * e.sem, e.mean + 2 * e.sem) for e in shops])
+careful = np.array([e.interval for e in shops])
+print("The lowest estimate:", min(shops))
+
+
+# %% jupyter={"source_hidden": true}
+# Draw both kinds of interval for the first 30 logs.
+def draw_ranges(ax, means, ranges, truth):
+    """Draw estimates in their intervals, with a cross for a miss. Return which hold the truth."""
+    holds = (ranges[:, 0] <= truth) & (truth <= ranges[:, 1])
+    for which, marker, colour in [(holds, "o", "#0072B2"), (~holds, "X", "#D55E00")]:
+        number = 1 + np.flatnonzero(which)
+        ax.vlines(number, *ranges[which].T, color=colour)
+        ax.plot(number, means[which], marker, color=colour, markersize=4 if marker == "o" else 7)
+    ax.axhline(truth, color=bl.COLOURS["truth"], linestyle="--", linewidth=1)
+    ax.set(xlabel="Log")
+    return holds
+
+
+fig, axes = bl.figure(columns=2, sharey=True)
+kinds = {"Two standard errors": usual, "The library's interval": careful}
+for ax, (kind, ranges) in zip(axes, kinds.items(), strict=True):
+    draw_ranges(ax, np.array([e.mean for e in shops[:30]]), ranges[:30], click_rate)
+    share = np.mean((ranges[:, 0] <= click_rate) & (click_rate <= ranges[:, 1]))
+    ax.set_title(f"{kind}:\nright in {share:.0%} of {len(shops)} logs")
+axes[0].set(ylabel="Estimated click rate")
+fig
+
+# %% [markdown]
+# **Figure.** Two standard errors hold the truth (dashed) in only about 88% of logs. The misses,
+# marked with crosses, are logs that claim to be certain of a rate of 0. The library's interval
+# holds it in nearly all. The first 30 logs are drawn.
+#
+# About 100 rows match, so we expect just two clicks among them, and about one log in seven has none. Then
+# every $Y_i$ is 0. They have no spread, so the standard error is 0 as well. It is computed from the
+# rows that turned up, and knows nothing of a row that might have. A log that is unlucky thus makes
+# two mistakes at once: its estimate is too low, and so is its error.
+#
+# The cure, after Agresti and Coull (1998), is to imagine the missing rows. For the upper end, add
+# two rows with the largest $Y_i$ that is possible, and go 1.96 standard errors above the new mean.
+# Here that is a click at propensity 0.1, so $Y_i = 10$. The log with no clicks now has a mean of
+# 0.020 and an error of 0.014, and its upper end is 0.048. For the lower end, add two rows with the
+# smallest $Y_i$, and go down.
+#
+# Two imagined rows matter among two real clicks, and are lost among a hundred. Set
+# `click_rate` to 0.2 and `visits` to 5,000, and the two kinds of interval nearly agree.
+#
+# The price is an assumption, since
+# we must know the largest possible reward. For clicks it is 1. For money, the library supposes that
+# it is little above the largest in the log, unless you say otherwise with `largest=`. No log can
+# warn you of a jackpot that nobody has won yet.
+#
+# ## Both methods on trial
+#
+# The digits let us test a policy that depends on its context, where the truth is known. From the
+# run of LinUCB that we recorded, freeze the weights two fifths of the way through to make an old
+# policy, and at the end to make a new one. Each names the digit with the highest estimate. The log
+# comes from the old policy, played ε-greedily on pictures drawn at random, so $\varepsilon = 1$
+# makes it uniform.
+
+# %%
+early, late = run.state.w[2 * len(run.actions) // 5 - 1], run.state.w[-1]
+old, new = (X @ early.T).argmax(axis=1), (X @ late.T).argmax(axis=1)  # an arm for each picture
 truth = np.mean(new == digits.target)
 
 
@@ -508,45 +656,62 @@ def weighted(A, R, p, policy):
 
 rng = np.random.default_rng(0)
 uniform, skewed = (make_log(old, new, digits.target, e, 20_000, rng) for e in (1, 0.3))
-print(f"The truth:             {truth:.3f}")
-print(f"Uniform log, replayed: {replayed(*uniform)}   library: {bl.replay(*uniform)}")
-print(f"Skewed log, weighted:  {weighted(*skewed)}   library: {bl.inverse_propensity(*skewed)}")
+print(f"The truth:             {truth:.4f}")
+print(f"Uniform log, replayed: {replayed(*uniform)}")
+print(f"  by the library:      {bl.replay(*uniform)}")
+print(f"Skewed log, weighted:  {weighted(*skewed)}")
+print(f"  by the library:      {bl.inverse_propensity(*skewed)}")
 print(f"Skewed log, replayed:  {replayed(*skewed)}")
 
 # %% [markdown]
-# The first two estimates agree with the truth to within chance, and the library gives the same
-# numbers. The third is too high, by many standard errors. It keeps mostly pictures on which the two
+# Replay on the uniform log and weighting on the skewed one agree with the truth to within chance,
+# and the library gives the same numbers. The last estimate is too high, by many standard errors. It keeps mostly pictures on which the two
 # policies agree, and those are the easy ones. `bl.replay` refuses such a log.
 #
-# An interval of two standard errors either side should cover the truth in about 95% of logs. The
-# widget makes 40 logs of 1,000 rows, and draws the interval from each. How little may the old policy
-# explore before weighting fails? And at which $\varepsilon$ can replay be trusted?
+# Here rewards are common, but matches can be rare. The widget makes 40 logs of 1,000 rows, and draws
+# an interval from each. How little may the old policy explore before two standard errors fail? And
+# at which $\varepsilon$ can replay be trusted?
 
 
-# %%
-def draw_intervals(epsilon, method):
+# %% jupyter={"source_hidden": true}
+# Judge 40 logs by the chosen method, and draw their intervals.
+@cache
+def forty_logs(epsilon):
     rng = np.random.default_rng(0)
-    logs = [make_log(old, new, digits.target, epsilon, 1000, rng) for _ in range(40)]
-    mean, sem = np.transpose([method(*log) for log in logs])
-    covers = abs(mean - truth) <= 2 * sem
+    return [make_log(old, new, digits.target, epsilon, 1000, rng) for _ in range(40)]
+
+
+@cache
+def judged(epsilon, method):
+    """Return a row for each log: the estimate, and the two ends of its interval."""
+    logs = forty_logs(epsilon)
+    if method == "library":  # given as chances, the policy may name a digit that a log lacks
+        found = [bl.inverse_propensity(A, R, p, chances=a == A) for A, R, p, a in logs]
+        return np.array([(e.mean, *e.interval) for e in found])
+    mean, sem = np.transpose([(replayed if method == "replay" else weighted)(*log) for log in logs])
+    return np.column_stack([mean, mean - 2 * sem, mean + 2 * sem])
+
+
+def draw_intervals(epsilon, method):
+    found = judged(epsilon, method)
     fig, ax = bl.figure()
-    for which, style in [(covers, "oC0"), (~covers, "xC3")]:
-        ax.errorbar(1 + np.flatnonzero(which), mean[which], 2 * sem[which], fmt=style)
-    ax.axhline(truth, color=bl.COLOURS["truth"], linestyle="--", linewidth=1)
-    ax.set(xlabel="Log", ylabel="Estimated value", xlim=(0, 41), ylim=(0.2, 1.8))
-    ax.set_title(f"{covers.sum()} of 40 intervals cover the truth (dashed). Crosses miss it.")
+    holds = draw_ranges(ax, found[:, 0], found[:, 1:], truth)
+    ax.set(ylabel="Estimated value", ylim=(0, 1.8))
+    ax.set_title(f"{holds.sum()} of {len(holds)} intervals hold the truth (dashed)")
     return fig
 
 
 # %%
+methods = {"weighting ± 2 errors": "weighting", "replay ± 2 errors": "replay", "library": "library"}
 course.explore(
     draw_intervals,
     epsilon=course.slider("Old policy's ε", [0.01, 0.03, 0.1, 0.3, 0.5, 1], 0.5),
-    method=course.choice("Method", {"weighting": weighted, "replay": replayed}),
+    method=course.choice("Method", methods),
 )
 
 # %% [markdown]
-# **Widget.** Forty logs, and an interval from each. At $\varepsilon = 0.5$ the weighted estimates
+# **Widget.** Forty logs, and an interval from each. Crosses miss the truth.
+# At $\varepsilon = 0.5$ the weighted estimates
 # scatter round the truth, and nearly all of their intervals cover it.
 #
 # Replay's intervals are narrower, but only at $\varepsilon = 1$ are they centred on the truth.
@@ -555,6 +720,11 @@ course.explore(
 # that paid, and report a value far too low, with a narrow interval. The rest overshoot, some beyond
 # the top of the picture. The mean over all logs is still right, but most intervals miss, and you
 # will have only one log.
+#
+# The library's interval holds even there, by being honest about how little such a log knows. The
+# weights $\mathbf{1}[A_i = a_i] / p_i$ should average 1. When they fall well short, part of the log
+# has no matching row to stand for it, and the library allows that part any reward. Weights that
+# average far more than 1 mean that the propensities are wrong, and it refuses the log.
 #
 # ### Exercise 13E: what a small propensity costs
 #
@@ -596,34 +766,18 @@ course.check("propensity_variance", my_variance)
 # %% [markdown]
 # ## Your own table
 #
-# The same estimate takes a few lines on a log of your own. Save it as a CSV file in UTF-8, with the
-# column names in the first row and a row for each decision. Arms may be numbers or names.
+# The same estimate takes two lines on a log of your own. Save it from a spreadsheet as a CSV file,
+# with a row for each decision under these column names. Arms may be numbers or names.
 #
 # | Column | What it holds |
 # |---|---|
 # | `arm` | the arm that was pulled |
-# | `reward` | what it paid, written like `0.25` or `1200`, with no unit or thousands separator |
-# | `propensity` | the probability that this arm had, above 0 and at most 1 |
+# | `reward` | what it paid: a number, or TRUE or FALSE |
+# | `propensity` | the probability that this arm had, such as `0.25` or `25%` |
 # | `policy` | the arm that your new policy would have pulled |
-
-
-# %%
-def judge_file(file):
-    table = pd.read_csv(  # sep=None finds the separator; na_filter=False keeps an arm called "None"
-        file, sep=None, engine="python", encoding="utf-8-sig", na_filter=False, index_col=False
-    )
-    table = table[(table != "").any(axis=1)]  # without the empty rows
-    table = table.rename(columns=lambda name: name.strip().lower())
-    needed = ["arm", "reward", "propensity", "policy"]
-    if not set(needed) <= set(table):
-        raise ValueError(f"The first row must name the columns {needed}. I found {list(table)}")
-    print("Rows for each arm:", table["arm"].value_counts().to_dict())
-    return bl.inverse_propensity(*(table[name] for name in needed))
-
-
-# %% [markdown]
-# The table below is invented, and stands in for a file. Put yours beside this notebook, and change
-# the last line to `judge_file("my_log.csv")`.
+#
+# The six customers of the diagram stand in for a file. Put yours beside this notebook, and change
+# `io.StringIO(example)` to its name, such as `"my_log.csv"`.
 
 # %%
 example = """arm,reward,propensity,policy
@@ -634,17 +788,20 @@ email,0,0.8,email
 phone,0,0.2,email
 email,1,0.5,phone
 """
-judge_file(io.StringIO(example))
+log = bl.read_log(io.StringIO(example))
+print("Rows for each arm:", log["arm"].value_counts().to_dict())
+bl.inverse_propensity(log["arm"], log["reward"], log["propensity"], log["policy"])
 
 # %% [markdown]
-# Two rows match and pay, so the estimate is $(1/0.8 + 1/0.5) / 6 = 0.542$, and its standard error
-# says that six rows tell us almost nothing. For a uniform log you may use `bl.replay` in place of
-# `bl.inverse_propensity`.
+# Two rows match and pay, so the estimate is $(1/0.8 + 1/0.5) / 6 = 0.54$, and its interval
+# says that six rows tell us nothing. For a uniform log you may use `bl.replay` in place of
+# `bl.inverse_propensity`. [Chapter 14](14_your_own_test.ipynb) judges a policy that is itself
+# random.
 #
-# With your own file, read the list of arms first, since a misspelt name counts as another arm. A
-# missing value, an impossible propensity or an arm that the log never shows gets an error that names
-# it, counting the filled rows from 0. A `UnicodeDecodeError` means that the file is not in UTF-8: in
-# a spreadsheet, save it as "CSV UTF-8".
+# With your own file, read the list of arms first, since a misspelt name counts as another arm.
+# `bl.read_log` takes semicolons, tabs, decimal commas and a title above the header. A missing value,
+# an impossible propensity or a number that could be read in two ways gets an error that names its
+# row in the spreadsheet.
 #
 # Four things no program can make sure of. The propensities must be the ones really used. In every
 # context, the old policy must have had some chance of pulling the new policy's arm. The new policy
@@ -658,18 +815,14 @@ judge_file(io.StringIO(example))
 # - Features carry learning from one context to another. LinUCB fits a ridge regression for each arm,
 #   and adds a bonus where the fit is unsure.
 # - Replay judges a policy from a uniform log. Inverse propensity weighting judges it from any log
-#   that gave its arms a chance, but small chances make the estimate and its interval unreliable.
+#   that gave its arms a chance, but small chances make it noisy.
+# - When rewards or matches are rare, the standard error is too small just when the estimate is too
+#   low. An honest interval allows for the rows that did not turn up.
 #
-# ## Where the course ends
+# We began the course with a row of levers and one difficulty: an agent learns only about what it
+# tries. The same difficulty has now come back in data that others collected. It remains to collect
+# some of your own. [Chapter 14](14_your_own_test.ipynb) asks how many visitors a test needs, when it
+# may stop, and what it should log.
 #
-# We began with a row of levers and one difficulty: an agent learns only about what it tries. Every
-# method since has been a way to keep trying what might be better, by chance, by optimism or by
-# weighing beliefs. The same difficulty has now come back in data that others collected. On a new
-# problem, ask what the reward leaves out, what makes the agent explore, and how large the standard
-# error is.
-#
-# Two roads lead on. Chapter 3 of the book lets actions change the situation, and begins full
-# reinforcement learning. Lattimore and Szepesvári's *Bandit Algorithms* (2020) stays with bandits,
-# and proves much that we have only measured.
-#
-# [← 12 · Bayesian bandits](12_bayesian_bandits.ipynb) · [Contents](00_start.ipynb)
+# [← 12 · Bayesian bandits](12_bayesian_bandits.ipynb) · [Contents](00_start.ipynb) ·
+# [14 · Run your own test →](14_your_own_test.ipynb)
