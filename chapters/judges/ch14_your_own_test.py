@@ -1,0 +1,198 @@
+"""Exercises of chapter 14."""
+
+from collections.abc import Callable
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from bandit_lib.course import exercise, expect_formula, expect_number, expect_values
+from bandit_lib.course.language import _
+
+
+@exercise
+def sample_size(answer: Any) -> str:
+    z = NormalDist().inv_cdf
+
+    def size(
+        reach: Callable[[float, float], float] = lambda alpha, power: z(1 - alpha / 2) + z(power),
+        variance: Callable[[float, float], float] = lambda q0, q1: q0 * (1 - q0) + q1 * (1 - q1),
+        gap: Callable[[float, float], float] = lambda q0, q1: q1 - q0,
+        then: Callable[[float], float] = float,
+    ) -> Callable[[float, float, float, float], float]:
+        """Return the right function, or one with a part replaced."""
+        return lambda q0, q1, alpha, power: then(
+            reach(alpha, power) ** 2 * variance(q0, q1) / gap(q0, q1) ** 2
+        )
+
+    cases = [
+        (0.1, 0.2, 0.05, 0.8),
+        (0.011, 0.0125, 0.05, 0.9),
+        (0.6, 0.45, 0.01, 0.8),
+        (0.0002, 0.0003, 0.1, 0.6),
+        (0.97, 0.9, 0.002, 0.99),
+    ]
+    expect_values(
+        answer,
+        size(),
+        [dict(zip(("q0", "q1", "alpha", "power"), case, strict=True)) for case in cases],
+        {
+            _("That is right but for rounding. Return the number as it comes."): [
+                size(then=rounding) for rounding in (np.ceil, np.floor, np.round)
+            ],
+            _("That is twice too many: the views of both arms together. Give one arm's."): size(
+                then=lambda n: 2 * n
+            ),
+            _("A false winner can come on either side, so each side gets `alpha / 2`."): size(
+                reach=lambda alpha, power: z(1 - alpha) + z(power)
+            ),
+            _("That only brings the gap up to the bar. Add the z of the power."): size(
+                reach=lambda alpha, power: z(1 - alpha / 2)
+            ),
+            _("One z has the wrong sign. Take them at `1 - alpha / 2` and at `power`."): size(
+                reach=lambda alpha, power: z(1 - alpha / 2) - z(power)
+            ),
+            _("Add the two z values first, and then square their sum."): size(
+                reach=lambda alpha, power: np.hypot(z(1 - alpha / 2), z(power))
+            ),
+            _("The sum of the z values must be squared, as the gap is."): size(
+                reach=lambda alpha, power: np.sqrt(z(1 - alpha / 2) + z(power))
+            ),
+            _("Work out the z values from `alpha` and `power`, which are not always the same."): [
+                size(reach=lambda alpha, power: 1.96 + 0.84),
+                size(reach=lambda alpha, power: z(0.975) + z(0.8)),
+            ],
+            _("Each arm has its own variance, q(1 − q). Add the two."): [
+                size(variance=lambda q0, q1: q0 * (1 - q0)),
+                size(variance=lambda q0, q1: 2 * q0 * (1 - q0)),
+                size(variance=lambda q0, q1: (q0 + q1) * (1 - (q0 + q1) / 2)),
+                size(variance=lambda q0, q1: q0 + q1),
+            ],
+            _("Divide by the square of the gap, `q1 - q0`, and not of the lift."): size(
+                gap=lambda q0, q1: q1 / q0 - 1
+            ),
+            _("The gap must be squared."): [
+                size(gap=lambda q0, q1: np.sqrt(abs(q1 - q0))),
+                lambda q0, q1, alpha, power: size()(q0, q1, alpha, power) * (q1 - q0),
+            ],
+        },
+    )
+    return _("Half the gap takes about four times the views.")
+
+
+@exercise
+def betting_factor(answer: Any) -> str:
+    expect_formula(
+        answer,
+        "1 + stake*(2*p - 1)",
+        {"p": (0.75, 0.2, 0.53), "stake": (0.4, 0.1, 0.27)},
+        {
+            _("That is her mean gain. The factor includes the wealth that she had."): (
+                "stake*(2*p - 1)"
+            ),
+            _("That is for a gambler who backs b. Ours wins with probability p."): (
+                "1 - stake*(2*p - 1)"
+            ),
+            _("That leaves out the stake that she loses when the click is on b."): "1 + p*stake",
+            _("That counts only a click on a. Add the term for a click on b."): "p*(1 + stake)",
+            _("That is the geometric mean of the factors. I asked for the ordinary mean."): (
+                "(1 + stake)**p * (1 - stake)**(1 - p)"
+            ),
+        },
+        aliases={"λ": "stake"},
+    )
+    return _("Unless p is above 1/2, no stake makes her richer on average.")
+
+
+@exercise
+def expected_loss(answer: Any) -> str:
+    tables = [
+        [[0.1, 0.3], [0.4, 0.2], [0.1, 0.7]],
+        [[0.5, 0.2, 0.1], [0.1, 0.3, 0.9]],
+        [[0.010, 0.014, 0.012], [0.016, 0.011, 0.013], [0.009, 0.012, 0.021]],
+        [[0.2, 0.6, 0.1, 0.6], [0.3, 0.5, 0.2, 0.1], [0.1, 0.9, 0.4, 0.2]],
+        [[0.25, 0.75]],
+    ]
+
+    def losses(draws: Any) -> Any:
+        return draws.max(axis=1, keepdims=True) - draws
+
+    expect_values(
+        answer,
+        lambda draws: losses(draws).mean(axis=0),
+        [{"draws": table} for table in tables],
+        {
+            _("That compares the means. Find the best arm of each row, and then average."): (
+                lambda draws: draws.mean(axis=0).max() - draws.mean(axis=0)
+            ),
+            _("That uses the highest draw of all. Each row has its own best rate."): (
+                lambda draws: draws.max() - draws.mean(axis=0)
+            ),
+            _("That uses each arm's highest draw. Take the maximum along a row, with `axis=1`."): (
+                lambda draws: draws.max(axis=0) - draws.mean(axis=0)
+            ),
+            _("That is the total over the rows. Divide it by their number."): (
+                lambda draws: losses(draws).sum(axis=0)
+            ),
+            _("That is the chance of not being best. A loss also counts by how much."): (
+                lambda draws: (losses(draws) > 0).mean(axis=0)
+            ),
+            _("That averages over the arms. Average over the rows, with `axis=0`."): (
+                lambda draws: losses(draws).mean(axis=1)
+            ),
+            _("That is only the least of the losses. Return one for each arm."): (
+                lambda draws: losses(draws).mean(axis=0).min()
+            ),
+        },
+    )
+    return _("A wrong choice counts by its cost, so a near tie need not hold up a test.")
+
+
+@exercise
+def effective_views(answer: Any) -> str:
+    cases = [
+        ([[100, 0], [20, 80], [10, 90]], [0.1, 0.5, 0.9]),
+        ([[50, 30, 20], [5, 5, 90]], [0.25, 0.75]),
+        ([[7, 1, 0], [2, 9, 0], [4, 3, 8]], [0.0, 0.3, 1.0]),
+        ([[40, 60], [0, 0], [300, 100], [1, 2]], [0.2, 0.35, 0.45, 0.5]),
+        ([[12, 5, 3, 0]], [0.4]),
+    ]
+    expect_values(
+        answer,
+        lambda hourly, arrived: arrived[::-1] @ hourly,
+        [{"hourly": hourly, "arrived": arrived} for hourly, arrived in cases],
+        {
+            _("That gives `arrived[0]` to the oldest hour. It belongs to the latest."): (
+                lambda hourly, arrived: arrived @ hourly
+            ),
+            _("That counts every view in full. Weight each hour by its share in `arrived`."): (
+                lambda hourly, arrived: hourly.sum(axis=0)
+            ),
+            _("That weights by the share still to come. Use the share that has arrived."): (
+                lambda hourly, arrived: (1 - arrived[::-1]) @ hourly
+            ),
+            _("That is an average over the hours. Effective views are a total."): [
+                lambda hourly, arrived: arrived[::-1] @ hourly / len(arrived),
+                lambda hourly, arrived: arrived[::-1] @ hourly / arrived.sum(),
+            ],
+            _("That adds the arms together. Return a total for each arm."): (
+                lambda hourly, arrived: np.sum(arrived[::-1] @ hourly)
+            ),
+        },
+    )
+    return _("A visit counts only as far as it has had time to pay.")
+
+
+@exercise
+def heaviest_row(answer: Any) -> str:
+    k, epsilon, chance = 5, 0.1, 0.5
+    floor = epsilon / k
+    mistakes = {
+        _("That is one over the floor. Multiply by the new policy's chance of the arm."): 1 / floor,
+        _("That takes ε for the floor, but ε is shared among all five arms."): chance / epsilon,
+        _("That is the floor for four arms. This bandit has five."): chance / (epsilon / 4),
+        _("That is the floor itself. Y has the propensity in its denominator."): floor,
+        _("That fraction is upside down: the propensity goes underneath."): floor / chance,
+    }
+    expect_number(answer, chance / floor, 1e-6, mistakes)
+    return _("A floor under the propensities is a ceiling on the weights.")
