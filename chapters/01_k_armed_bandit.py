@@ -32,36 +32,76 @@ from bandit_lib import course
 # %% [markdown]
 # ## Play it yourself
 #
-# Run the cell below. The levers are called **arms**, and are numbered from 0. To start you off we
-# have pulled each one once, so 36 pulls are left. Collect as much as you can. A payout can be
-# negative, and then you lose that much. As you play, notice the moments when you hesitate, and ask
-# yourself what you are weighing against what.
+# Run the cell below. The levers are called **arms**, and are numbered from 0. To pull one, click
+# it, or Tab to it and press Space. To start you off we have pulled each one once, so 36 pulls are
+# left. Collect as much as you can. A payout can be negative, and then you lose that much. As you
+# play, notice the moments when you hesitate, and ask yourself what you are weighing against what.
 
 # %%
 course.machine(k=4, budget=40)
 
 # %% [markdown]
-# **Widget.** A four-armed machine. Each dot is one payout and each solid line is an arm's average
-# so far. One pull of each arm gives a hint of which is best, and no more than a hint.
+# **Widget.** A slot machine with four levers. The window above each lever shows a dot for every
+# payout, and a solid line for that arm's average so far. One pull of each arm gives a hint of which
+# is best, and no more than a hint.
 #
-# After the last pull, dotted lines show what each arm really pays on average. The right-hand panel
-# then scores your game, counting each pull at that true value, so that lucky payouts neither help
-# nor hurt. Below your score are the average scores of four methods from the coming chapters, on
-# the same machine. Pulling at random scores 0 on average. In so short a game you may well beat them
-# all, so pick a fresh machine from the menu and see whether you can do it again. Even the method
-# called greedy, which always pulls the arm that looks best so far, is hard to beat over 40 pulls.
-# The next chapter gives it a longer game.
+# After the last pull, dotted lines show what each arm really pays on average. The board on the
+# right then scores your game, counting each pull at that true value. So your score is not your
+# total reward: lucky payouts neither help nor hurt it. Below it are the average scores of four
+# methods from the coming chapters, on the same machine. Pulling at random scores 0 on average. In
+# so short a game you may well beat them all, so pick a fresh machine from the menu and see whether
+# you can do it again. Even the method called greedy, which always pulls the arm that looks best so
+# far, is hard to beat over 40 pulls. The next chapter gives it a longer game.
 #
 # Most players dart about at first, settle on a favourite, and then wonder whether they dropped a
 # rival too soon. That doubt is the subject of this course. To reason about it we need some words.
 #
 # ## The problem, exactly
 #
-# The player is called the **agent**. At each **step** $t = 1, 2, \ldots, T$ it chooses one of $k$
-# **actions**, which for us means pulling one of $k$ arms. We write $A_t$ for the arm that it pulls
-# at step $t$. The machine answers with a number, the **reward** $R_t$, drawn at random from a
-# distribution that belongs to that arm. One whole game of $T$ steps is a **run**. The agent's aim
-# is to make the expected total reward,
+# The player is called the **agent**. It takes turns with the machine: the agent chooses, the machine
+# pays, and the agent chooses again, knowing a little more.
+
+# %% jupyter={"source_hidden": true}
+# Draw the loop between the agent and the machine.
+blue, orange = bl.COLOURS["EpsilonGreedy"], bl.COLOURS["UCB"]
+fig, ax = bl.figure(height=3.1)
+words = {"ha": "center", "va": "center", "fontsize": 12}
+bell = np.linspace(-2.5, 2.5, 60)
+for x, colour, name, note in [
+    (2, blue, "Agent", "keeps an estimate of each arm"),
+    (10, orange, "Machine", "hides each arm's distribution"),
+]:
+    ax.bar(x, 3.9, 4.2, 0.3, color=colour, alpha=0.07)
+    ax.bar(x, 3.9, 4.2, 0.3, fill=False, edgecolor=colour, linewidth=1.5)
+    ax.text(x, 3.8, name, **words | {"fontsize": 14, "weight": "bold"})
+    ax.text(x, 0.65, note, **words | {"fontsize": 11})
+for a, (estimate, value) in enumerate([(0.9, 0.7), (0.6, 1.4), (1.5, 1.1), (0.4, 0.6)]):
+    x, strength = 0.8 + 0.8 * a, 1 if a == 2 else 0.35  # arm 2 is being pulled
+    ax.bar(x, estimate, 0.5, 1.45, color=blue, alpha=strength)
+    width, y = 0.3 * np.exp(-(bell**2) / 2), 1.4 + value + 0.22 * bell
+    ax.fill_betweenx(y, x + 8 - width, x + 8 + width, color=orange, alpha=strength, linewidth=0)
+    for side in (0, 8):
+        ax.text(x + side, 1.17, a, **words | {"fontsize": 11})
+for start, end, y, colour, symbol, note in [
+    (4.2, 7.8, 3.15, blue, "action $A_t$", "“pull arm 2”"),
+    (7.8, 4.2, 1.35, orange, "reward $R_t$", "“it paid 1.3”"),
+]:
+    arrow = {"arrowstyle": "-|>", "color": colour, "linewidth": 2.5, "mutation_scale": 22}
+    ax.annotate("", (end, y), (start, y), arrowprops=arrow)
+    ax.text(6, y + 0.38, symbol, **words | {"fontsize": 14})
+    ax.text(6, y - 0.36, note, **words)
+ax.set(xlim=(-0.3, 12.3), ylim=(0.1, 4.4))
+ax.set_axis_off()
+fig
+
+# %% [markdown]
+# **Figure.** One turn of the loop. An arm's number goes to the machine, and one reward, drawn from
+# that arm's distribution, comes back. Nothing else passes between the two.
+#
+# At each **step** $t = 1, 2, \ldots, T$ the agent chooses one of $k$ **actions**, which for us means
+# pulling one of $k$ arms. We write $A_t$ for the arm that it pulls at step $t$. The machine answers
+# with a number, the **reward** $R_t$, drawn at random from a distribution that belongs to that arm.
+# One whole game of $T$ steps is a **run**. The agent's aim is to make the expected total reward,
 #
 # $$
 # \mathbb{E}[R_1 + R_2 + \cdots + R_T],
@@ -91,9 +131,10 @@ course.machine(k=4, budget=40)
 # $$
 #
 # Read the bar as "given that": the value of $a$ is the expected reward, given that $a$ is the arm
-# pulled. An arm that pays 10 one time in five, and otherwise nothing, has value 2. It is better
-# than an arm that always pays 1.5, although it pays less on four pulls out of five. An arm with
-# the highest value is called **optimal**, or simply the best.
+# pulled. This is a [conditional expectation](00_start.ipynb#Conditional-expectation). An arm that
+# pays 10 one time in five, and otherwise nothing, has value 2. It is better than an arm that always
+# pays 1.5, although it pays less on four pulls out of five. An arm with the highest value is called
+# **optimal**, or simply the best.
 #
 # An agent that knew the values would pull the best arm every time, and there would be no problem.
 # Ours has only an **estimate** of each, written $Q_t(a)$: its guess at $q_*(a)$ as step $t$ begins.
@@ -290,16 +331,19 @@ course.check("draw_testbed", my_testbed)
 # those of its rivals.
 
 # %%
-rng = np.random.default_rng(4)
-q = rng.normal(0, 1, size=10)
-rewards = rng.normal(q, 1, size=(5000, 10))  # 5,000 pulls of each arm
+k, rng = 10, np.random.default_rng(4)
+q = rng.normal(0, 1, size=k)
+rewards = rng.normal(q, 1, size=(5000, k))  # 5,000 pulls of each arm
 
+# %% jupyter={"source_hidden": true}
+# Draw the spread of each arm's rewards, and mark its true value.
 fig, ax = bl.figure()
-ax.violinplot(rewards, positions=range(10), widths=0.8, showextrema=False)
-ax.hlines(q, np.arange(10) - 0.4, np.arange(10) + 0.4, bl.COLOURS["truth"], label="true value")
-for a in range(10):
-    ax.text(a, q[a] + 0.15, f"{q[a]:.2f}", ha="center")
-ax.set(xlabel="Arm", ylabel="Reward", xticks=range(10))
+arms = np.arange(len(q))
+ax.violinplot(rewards, positions=arms, widths=0.8, showextrema=False)
+ax.hlines(q, arms - 0.4, arms + 0.4, bl.COLOURS["truth"], label="true value")
+for a in arms:
+    ax.text(a, q[a] + 0.15, f"{q[a]:z.2f}".replace("-", "−"), ha="center")
+ax.set(xlabel="Arm", ylabel="Reward", xticks=arms)
 ax.legend(frameon=False, loc="upper right")
 fig
 
@@ -392,18 +436,20 @@ class ExploreThenCommit:
 
 
 # %% [markdown]
-# The library's `bl.GaussianBandit()` is the testbed. `bl.simulate` makes a new agent and a new
+# The library's `bl.GaussianBandit` is the testbed. `bl.simulate` makes a new agent and a new
 # machine for each run, lets them play, and reports the mean reward, the share of optimal pulls and
 # the regret. Plain Python is slow, so we make do with 500 runs.
 
 # %%
-bl.simulate(ExploreThenCommit, bl.GaussianBandit(), runs=500, steps=1000)
+T = 1000
+bl.simulate(ExploreThenCommit, bl.GaussianBandit(k), runs=500, steps=T)
 
 
 # %% [markdown]
 # With six trial pulls of each arm the agent earns about 1.3 a step, which is a good part of the way
-# from 0 to 1.54. The number after each ± shows how far the mean might be off through chance, as do
-# the shaded bands in our figures. The next chapter explains both.
+# from 0 to 1.54. The number after each ± is a [standard error](00_start.ipynb#The-standard-error).
+# It shows how far the mean might be off through chance, as do the shaded bands in our figures. The
+# next chapter explains both.
 #
 # ## How long should the trial be?
 #
@@ -451,24 +497,26 @@ course.check("commitment_regret", my_regret)
 # %% [markdown]
 # To try many trial lengths we can take a short cut, because nothing is learnt after the trial. The
 # function `trial` plays just the trial, on thousands of machines at once, and returns each machine's
-# values and the value of its winner. The expected total follows: $m$ times the sum of the values,
-# plus $T - km$ times the value of the winner. `bl.estimate` averages that over the machines.
+# values and the value of its winner. The expected total follows: $km$ steps at the average of the
+# values, plus $T - km$ at the value of the winner. `bl.estimate` averages that over the machines.
 
 
 # %%
-def trial(m, noise=1, runs=10_000, seed=0):
-    rng = np.random.default_rng(seed)
-    q = rng.normal(0, 1, size=(runs, 10))
+def trial(m, noise=1, runs=10_000):
+    rng = np.random.default_rng(0)
+    q = rng.normal(0, 1, size=(runs, k))
     totals = sum(rng.normal(q, noise) for _ in range(m))
     return q, q[np.arange(runs), totals.argmax(axis=1)]
 
 
-def total_reward(m, T=1000, **settings):
-    q, winner = trial(m, **settings)
-    return bl.estimate(m * q.sum(axis=1) + (T - 10 * m) * winner)  # the mean, with its ±
+def total_reward(m, noise=1):
+    q, winner = trial(m, noise)
+    in_trial = min(k * m, T)
+    return bl.estimate(in_trial * q.mean(axis=1) + (T - in_trial) * winner)  # the mean, with its ±
 
 
-print(f"Total reward with m = 6: {total_reward(6):.0f}")
+m = 6
+print(f"Total reward with m = {m}: {total_reward(m)}")
 
 # %% [markdown]
 # Divide by the 1,000 steps, and this agrees with the full simulation to within chance. Now let $m$
@@ -476,16 +524,19 @@ print(f"Total reward with m = 6: {total_reward(6):.0f}")
 # slopes on its two sides.
 
 # %%
-lengths = [1, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 75, 100]
-mean, error = np.transpose([total_reward(m) for m in lengths])
+by_length = {m: total_reward(m) for m in [1, 2, 3, 4, 6, 8, 10, 15, 20, 30, 50, 75, 100]}
 
+# %% jupyter={"source_hidden": true}
+# Draw the total against m, under the most that any agent could expect.
+best = trial(1)[0].max(axis=1).mean()
+mean, error = np.transpose(list(by_length.values()))
 fig, ax = bl.figure()
-bl.band(ax, lengths, mean, error, color=bl.COLOURS["other"], marker=".", label="explore, commit")
-ax.axhline(1539, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
-ax.set(xlabel="Trial pulls of each arm, m", ylabel="Total reward in 1,000 steps")
+style = {"color": bl.COLOURS["other"], "marker": "."}
+bl.band(ax, list(by_length), mean, error, label="explore, commit", **style)
+ax.axhline(T * best, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
+ax.set(xlabel="Trial pulls of each arm, m", ylabel=f"Total reward in {T:,} steps")
 bl.label_lines(ax)
 fig
-
 
 # %% [markdown]
 # **Figure.** Total reward rises steeply with the length of the trial, peaks near $m = 6$, and then
@@ -503,18 +554,18 @@ fig
 # makes the block taller and narrower. See what more noise does to it.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw the expected reward through a run, with sliders for m and the noise.
 def draw_run(m, noise):
     _, winner = trial(m, noise, runs=2000)
-    height, error = bl.estimate(winner)
-    t, committed = [0, 10 * m, 10 * m, 1000], np.array([0, 0, 1, 1])
+    height, left = bl.estimate(winner), max(T - k * m, 0)
+    t, committed, colour = [0, T - left, T - left, T], np.array([0, 0, 1, 1]), bl.COLOURS["other"]
     fig, ax = bl.figure()
-    bl.band(ax, t, height * committed, error * committed, color=bl.COLOURS["other"], label="agent")
-    ax.fill_between(t, height * committed, color=bl.COLOURS["other"], alpha=0.1)
-    ax.axhline(1.539, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
-    ax.set(xlabel="Step", ylabel="Expected reward", xlim=(0, 1000), ylim=(-0.05, 1.7))
-    left = 1000 - 10 * m
-    ax.set_title(f"{left} steps at {height:.2f}: total {bl.estimate(left * winner):,.0f}")
+    bl.band(ax, t, height.mean * committed, height.sem * committed, color=colour, label="agent")
+    ax.fill_between(t, height.mean * committed, color=colour, alpha=0.1)
+    ax.axhline(best, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
+    ax.set(xlabel="Step", ylabel="Expected reward", xlim=(0, T), ylim=(-0.05, best + 0.15))
+    ax.set_title(f"{left:,} steps at {height}: total {bl.estimate(left * winner)}")
     bl.label_lines(ax)
     return fig
 
@@ -574,15 +625,20 @@ course.check("noisy_trial_length", my_length)
 # one, and a later step loses the best value less the winner's.)
 
 # %%
-t = np.arange(0, 10_001, 20)[:, None]
-fig, ax = bl.figure()
+t = np.arange(0, 10 * T + 1, 20)
+regrets = {}
 for m in [2, 6, 30]:
     q, winner = trial(m, runs=4000)
-    best, in_trial = q.max(axis=1), np.minimum(t, 10 * m)
-    regret = in_trial * (best - q.mean(axis=1)) + (t - in_trial) * (best - winner)
-    mean, error = np.transpose([bl.estimate(row) for row in regret])
-    bl.band(ax, t[:, 0], mean, error, label=f"m = {m}")
-ax.set(xlabel="Step", ylabel="Regret", xlim=(0, 10_000), ylim=(0, None))
+    trying, committed = q.max(axis=1) - q.mean(axis=1), q.max(axis=1) - winner  # losses a step
+    in_trial = np.minimum(t, k * m)
+    regrets[m] = np.outer(in_trial, trying) + np.outer(t - in_trial, committed)
+
+# %% jupyter={"source_hidden": true}
+# Draw the mean regret for each length of trial.
+fig, ax = bl.figure()
+for m, regret in regrets.items():
+    bl.band(ax, t, *np.transpose([bl.estimate(row) for row in regret]), label=f"m = {m}")
+ax.set(xlabel="Step", ylabel="Regret", xlim=(0, t[-1]), ylim=(0, None))
 bl.label_lines(ax)
 fig
 
