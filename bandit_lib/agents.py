@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from . import validate
-from .batch import Schedule, argmax, cells, put, sample, softmax
+from .batch import Schedule, argmax, cells, get, put, sample, softmax
 from .protocols import Context, Floats, Ints, State
 
 StepSize: TypeAlias = float | Callable[[int], float] | None
@@ -118,7 +118,7 @@ class GradientBandit:
         push = self.step_size * (R - baseline)
         # H += push × (1[a = A] − π), one term at a time
         pulled = cells(A)
-        put(state.H, pulled, state.H.take(pulled) + push)
+        put(state.H, pulled, get(state.H, pulled) + push)
         state.H -= push * state.pi
         state.R_bar += (R - state.R_bar) / state.t
         state.t += 1
@@ -140,8 +140,8 @@ def _start_estimates(k: int, runs: int, rng: Generator, Q1: float, step_size: St
 
 def _update_estimates(state: State, pulled: Ints, R: Floats, step_size: StepSize) -> Ints:
     """Apply Q ← Q + α (R − Q) to the pulled arms, and return their new counts."""
-    n = state.N.take(pulled) + 1
-    Q = state.Q.take(pulled)
+    n = get(state.N, pulled) + 1
+    Q = get(state.Q, pulled)
     if step_size is None:
         Q[n == 1] = 0  # Q₁ has no weight, and a huge one would round the first reward away
         Q += (R - Q) / n

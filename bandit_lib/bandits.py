@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from . import validate
-from .batch import cells
+from .batch import cells, get
 from .protocols import Floats, Ints, State
 
 
@@ -53,7 +53,7 @@ class GaussianBandit:
         return State(values=values, context=np.zeros(runs, np.intp), rng=rng)
 
     def pull(self, state: State, A: Ints) -> Floats:
-        return state.values.take(cells(A)) + self.noise * state.rng.standard_normal(len(A))
+        return get(state.values, cells(A)) + self.noise * state.rng.standard_normal(len(A))
 
     def advance(self, state: State, A: Ints, t: int) -> None:
         if self.drift:
@@ -89,7 +89,7 @@ class AssociativeBandit:
         return state
 
     def pull(self, state: State, A: Ints) -> Floats:
-        return state.values.take(cells(A)) + self.noise * state.rng.standard_normal(len(A))
+        return get(state.values, cells(A)) + self.noise * state.rng.standard_normal(len(A))
 
     def advance(self, state: State, A: Ints, t: int) -> None:
         self.show(state, state.rng.integers(len(self.values), size=len(A)))

@@ -13,8 +13,13 @@ from .protocols import Floats, Ints
 
 
 def cells(A: Ints) -> Ints:
-    """Locate each run's arm: `Q.take(cells(A))` is a quicker `Q[A, range(runs)]`."""
+    """Locate each run's arm: `get(Q, cells(A))` is a quicker `Q[A, range(runs)]`."""
     return A * len(A) + _count(len(A), np.intp)
+
+
+def get(array: NDArray[Any], where: Ints) -> NDArray[Any]:
+    """Read one value for each run from the `cells` of an array, quicker than `array.take`."""
+    return array.ravel()[where]
 
 
 def put(array: NDArray[Any], where: Ints, values: NDArray[Any]) -> None:

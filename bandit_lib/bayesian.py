@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from . import validate
-from .batch import argmax, cells, put
+from .batch import argmax, cells, get, put
 from .protocols import Context, Floats, Ints, State
 
 
@@ -69,8 +69,8 @@ class BetaThompson:
             problem = validate.complaint("BetaThompson's rewards", "0 or 1", others[0].item())
             raise ValueError(f"{problem}: use it on a BernoulliBandit, or use Thompson")
         pulled = cells(A)
-        put(state.wins, pulled, state.wins.take(pulled) + R)
-        put(state.losses, pulled, state.losses.take(pulled) + (1 - R))
+        put(state.wins, pulled, get(state.wins, pulled) + R)
+        put(state.losses, pulled, get(state.losses, pulled) + (1 - R))
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,7 @@ def _start_normal(agent: Thompson | Gittins, k: int, runs: int, rng: Generator) 
 
 def _update_normal(state: State, pulled: Ints, R: Floats, noise: float) -> None:
     """Apply Bayes' rule to the pulled arms: precisions add, and they weight the mean."""
-    mu, v = state.mu.take(pulled), state.v.take(pulled)
+    mu, v = get(state.mu, pulled), get(state.v, pulled)
     precision = 1 / v + 1 / noise**2
     put(state.mu, pulled, (mu / v + R / noise**2) / precision)
     put(state.v, pulled, 1 / precision)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from . import validate
-from .batch import cells
+from .batch import cells, get
 from .protocols import Floats, Ints, State
 
 
@@ -35,7 +35,7 @@ class BernoulliBandit:
         return State(values=values, context=np.zeros(runs, np.intp), rng=rng)
 
     def pull(self, state: State, A: Ints) -> Floats:
-        return (state.rng.random(len(A)) < state.values.take(cells(A))).astype(float)
+        return (state.rng.random(len(A)) < get(state.values, cells(A))).astype(float)
 
     def advance(self, state: State, A: Ints, t: int) -> None:
         """Leave the probabilities as they are."""

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 
 from . import validate
-from .batch import cells
+from .bandits import GaussianBandit
+from .batch import cells, get
+from .bernoulli import BernoulliBandit
 from .looking import settings
 from .loop import check_experiment, play
 from .protocols import AnyAgent, Bandit
@@ -108,6 +110,7 @@ def _measure_apart(*job: Any) -> Result:
     return replace(_measure(*job), agent=None, bandit=None)  # type: ignore[arg-type]
 
 
+@np.errstate()  # which puts the buffer size back afterwards
 def _measure(
     agent: AnyAgent,
     bandit: Bandit,
@@ -117,27 +120,33 @@ def _measure(
     score_from: int,
     tick: Callable[[int], object] = lambda steps: None,
 ) -> Result:
+    np.setbufsize(1024)  # NumPy would copy rows shorter than its buffer, only to join them up
     mean, sem = np.empty((2, 3, steps))  # reward, optimal and regret
     totals = np.zeros((3, runs))
     best, regret = np.empty(steps), np.zeros(runs)
     # Steps are summarised a small block at a time, which saves most of NumPy's cost per call.
     size = min(steps, max(1, 16_000 // runs))
-    block, gaps, tops = np.empty((3, size, runs)), np.empty((size, runs)), np.empty((size, runs))
+    block, (gaps, tops) = np.empty((2, 2, size, runs))  # the block has rewards and regrets
+    is_still = type(bandit) in (GaussianBandit, BernoulliBandit) and not getattr(bandit, "drift", 0)
     for t, _, values, A, R, _ in play(agent, bandit, runs, steps, seed):
         row = (t - 1) % size
-        tops[row] = values.max(axis=0)
-        gaps[row] = tops[row] - values.take(cells(A))
-        regret += gaps[row]
-        block[0, row], block[2, row] = R, regret
+        if t <= size or not is_still:  # or else the row has these very numbers already
+            values.max(axis=0, out=tops[row])
+        block[0, row] = R
+        np.subtract(tops[row], get(values, cells(A)), out=gaps[row])
+        regret = np.add(regret, gaps[row], out=block[1, row])
         if row == size - 1 or t == steps:
             filled, first = row + 1, t - row - 1
-            block[1, :filled] = gaps[:filled] == 0
-            mean[:, first:t], sem[:, first:t] = mean_and_sem(block[:, :filled])
-            best[first:t] = tops[:filled].mean(axis=1)
+            is_optimal = gaps[:filled] == 0
+            mean[::2, first:t], sem[::2, first:t] = mean_and_sem(block[:, :filled])
+            mean[1, first:t] = is_optimal.sum(axis=1, dtype=np.int32) / runs
+            best[first:t] = best[0] if is_still and first else tops[:filled].mean(axis=1)
             scored = slice(max(0, score_from - 1 - first), filled)
-            totals[:2] += block[:2, scored].sum(axis=1)
+            totals[0] += block[0, scored].sum(axis=0)
+            totals[1] += is_optimal[scored].sum(axis=0, dtype=np.int16)
             totals[2] += gaps[scored].sum(axis=0)
             tick(filled)
+    sem[1] = np.sqrt(mean[1] * (1 - mean[1]) / (runs - 1 or np.nan))  # as each is 0 or 1
     totals[:2] /= steps - score_from + 1
     rewards, optimals, regrets = map(Curve, mean, sem, totals)
     return Result(rewards, optimals, regrets, best, agent, bandit, runs, steps, seed, score_from)

@@ -72,7 +72,8 @@ def _steps(agent: Agent, bandit: Bandit, runs: int, steps: int, seed: int) -> It
 
 def _checked_arms(A: Ints, k: int, runs: int) -> Ints:
     A = np.asarray(A)
-    if A.shape != (runs,) or A.dtype.kind not in "iu" or A.min() < 0 or A.max() >= k:
+    are_whole = A.shape == (runs,) and A.dtype.kind in "iu"
+    if not are_whole or A[A.argmin()] < 0 or A[A.argmax()] >= k:  # quicker than min and max
         allowed = f"{runs} whole numbers from 0 to {k - 1}, an arm for each run"
         raise ValueError(validate.complaint("what select() returns", allowed, A.tolist()))
     return A.astype(np.intp, copy=False)
@@ -80,7 +81,7 @@ def _checked_arms(A: Ints, k: int, runs: int) -> Ints:
 
 def _checked_rewards(R: Floats, runs: int) -> Floats:
     R = np.asarray(R, float)
-    if R.shape != (runs,) or not np.isfinite(R).all():
+    if R.shape != (runs,) or np.count_nonzero(np.isfinite(R)) < runs:
         allowed = f"{runs} finite numbers, a reward for each run"
         raise ValueError(validate.complaint("what pull() returns", allowed, R.tolist()))
     return R
