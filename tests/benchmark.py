@@ -100,6 +100,7 @@ def memory():
 
 def chapters():
     yield "Chapter", "Run All, seconds", "Each widget's redraw: median and slowest, ms"
+    medians = []
     for name in CHAPTERS:
         notebook = jupytext.read(Chapter(name).path)
         clock = "print(__import__('datetime').datetime.now().isoformat())"
@@ -112,8 +113,14 @@ def chapters():
             f"{max(w['seconds']) * 1e3:.0f}"
             for w in json.loads(probes)
         ]
+        medians += [statistics.median(w["seconds"]) for w in json.loads(probes)]
         run_all = (datetime.fromisoformat(end) - start).total_seconds()
         yield name, f"{run_all:.0f}", "; ".join(widgets)
+    yield (
+        "All",
+        "",
+        f"The median of {len(medians)} widgets' medians: {statistics.median(medians) * 1e3:.0f}",
+    )
 
 
 def checks():

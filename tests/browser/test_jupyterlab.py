@@ -16,14 +16,17 @@ def expect_new_picture(widget, action):
     action()
     expect(picture).not_to_have_attribute("src", before)
     expect(picture).to_have_count(1)
-    expect(picture).to_have_js_property("naturalWidth", 800)
+    expect(picture).to_have_js_property("naturalWidth", 1600)
+    expect(picture).to_have_js_property("width", 800)
 
 
 def test_run_slide_answer_save_and_pull(page, tmp_path):
     with course_server(tmp_path) as (url, token):
         page.goto(f"{url}?token={token}")
         expect(notebook(page).locator("h1")).to_contain_text("00 · Start here")
-        expect(notebook(page).locator(".jp-RenderedImage img")).to_have_count(1)
+        stored = notebook(page).locator(".jp-RenderedImage img").first
+        expect(stored).to_have_js_property("naturalWidth", 1600)
+        expect(stored).to_have_attribute("width", "800")
         run_all(page, "00_start")
 
         widget = notebook(page).locator(".jp-CodeCell", has=page.locator(".noUi-handle"))
@@ -61,6 +64,12 @@ def test_run_slide_answer_save_and_pull(page, tmp_path):
         expect(notebook(page).locator("h1")).to_contain_text("01 · The k-armed bandit")
         run_all(page, "01_k_armed_bandit")
         lever = page.get_by_role("button", name="Arm 0", exact=True)
-        machine = notebook(page).locator(".jp-CodeCell", has=lever).first
-        expect_new_picture(machine, machine.locator(lever).click)
+        lever.click()
+        machine = notebook(page).locator(".bandit-machine")
+        expect(machine.locator(".left")).to_have_text("35")
+        for arm, key in [(1, "Space"), (2, "Enter")]:
+            page.keyboard.press("Tab")
+            page.keyboard.press(key)
+            expect(machine.locator(".said")).to_have_text(f"ARM {arm} PAID")
+        expect(machine.locator(".left")).to_have_text("33")
     assert not list(tmp_path.glob("my-course/*.py"))

@@ -4,9 +4,11 @@ import warnings
 
 import numpy as np
 import pytest
+from matplotlib.patheffects import withStroke
 
 import bandit_lib as bl
 from bandit_lib import course
+from tests.regression.contrast import faint_words
 from tests.regression.probing import probe
 from tests.regression.series import differences, summarise
 
@@ -46,6 +48,27 @@ def test_a_series_that_comes_or_goes_is_noticed():
     assert "no longer drawn" in differences(full, empty)[0]
 
 
+@pytest.mark.parametrize(
+    ("ground", "style", "ratio"),
+    [
+        ("white", {"color": "#767676"}, None),
+        ("white", {"color": "#777777"}, "4.48"),
+        ("white", {"color": "black", "alpha": 0.4}, "2.85"),
+        ("white", {"color": "#777777", "text": "$x^2$"}, "4.48"),
+        ("navy", {"color": "black"}, "1.31"),
+        ("navy", {"color": "white"}, None),
+        ("white", {"color": "white", "bbox": {"facecolor": "navy"}}, None),
+        ("navy", {"path_effects": [withStroke(linewidth=3, foreground="white")]}, None),
+        ("white", {"color": "yellow", "visible": False}, None),
+    ],
+)
+def test_words_are_judged_against_their_own_ground(ground, style, ratio):
+    fig, ax = bl.figure(height=1)
+    ax.axhspan(0, 1, color=ground)
+    ax.text(0.5, 0.5, "word").set(**style)
+    assert [ratio in fault for fault in faint_words(fig)] == [True] * bool(ratio)
+
+
 def level(ax, y):
     ax.plot([y, y])
     ax.set_ylim(-9, 99)
@@ -65,6 +88,7 @@ def warns_at_three(ax, x):
         (course.slider, warns_at_three, "'X' at 3: warns: careful"),
         (course.slider, lambda ax, x: ax.set_title(x), "'X' changes nothing"),
         (course.slider, lambda ax, x: ax.plot([0, x]), "the axes move"),
+        (course.slider, lambda ax, x: ax.text(0, 0, "a", c=str(x / 4)), "at 3: 'a' has a contrast"),
         (course.choice, lambda ax, x: level(ax, 1 / (x - 1)), "'X' at 1: Drawing this setting"),
         (course.buttons, lambda ax, x: level(ax, len(x)), None),
         (course.buttons, lambda ax, x: level(ax, 1 / (sum(x) - 2)), "'X' at 2: Drawing"),

@@ -13,6 +13,11 @@ from tests.regression.kernels import ROOT
 PLANTED = {
     "printed": ("[1, 2, 3]) / 3", "[1, 2, 4]) / 3", ["Cell 0", "mean 2.0", "mean 2.33"]),
     "figure": ("[1, 2, 4]", "[1, 2.001, 4]", ["It grows", "line 1 (growth), y: moved"]),
+    "faint": (
+        "ax.plot([1, 2, 4]",
+        "ax.text(1, 2, 'pale', c='0.6'); ax.plot([1, 2, 4]",
+        ["2.85 to 1"],
+    ),
     "first_frame": ("6 / x", "7 / x", ["It shrinks", "bars 1 (share), y: moved"]),
     "slider": ("[1, 2, 3], 2", "[0, 2, 3], 2", ["widget 1", "'Parts' at 0", "ZeroDivisionError"]),
     "warning": ("import time", "import time, warnings; warnings.warn('careful')", ["careful"]),

@@ -36,13 +36,15 @@ def install():
             words["controls"] = " | ".join(_labels(shown))
             shown = shown.figure
         if _is_a(shown, "matplotlib.figure", "Figure"):
-            from . import series
+            from . import contrast, series
 
             # One line a series keeps the notebook's JSON short.
             summary = series.summarise(shown) | words
             metadata[series.KEY] = [
                 json.dumps(item, ensure_ascii=False) for item in summary.items()
             ]
+            for fault in contrast.faint_words(shown):
+                print(fault, file=sys.stderr)  # which fails the cell, as any warning does
         return data, metadata
 
     formatter.format = format_with_series

@@ -12,6 +12,7 @@ import numpy as np
 
 from bandit_lib.course.widgets import Buttons
 
+from .contrast import faint_words
 from .series import summarise
 
 LONG_GAME = 60  # presses: past the budget of any game in the course
@@ -42,6 +43,8 @@ def probe(panel):
             what = f"'{control.description}' at {name}"
             attempt(what, action)
             frames.append(_picture(panel))
+            if not isinstance(control, Buttons):
+                faults.extend(f"{what}: {fault}" for fault in faint_words(panel.figure))
             # A menu may switch to another problem or measure, which needs other axes.
             if not isinstance(control, ipywidgets.Dropdown) and _limits(panel.figure) != limits:
                 faults.append(f"{what}: the axes move")

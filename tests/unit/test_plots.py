@@ -1,7 +1,13 @@
+import base64
+import io
+
 import numpy as np
 import pytest
+from matplotlib.font_manager import get_font_names
+from PIL import Image
 
 import bandit_lib as bl
+from tests.regression.contrast import faint_words
 
 TESTBED = bl.GaussianBandit()
 
@@ -36,3 +42,39 @@ def test_a_study_plots_each_score_against_its_parameter():
 def test_tiny_results_and_odd_names_draw(runs, steps):
     results = bl.compare({r"$\nonsense$": bl.UCB(1)}, TESTBED, runs, steps)
     assert bl.plot(results)._repr_png_().startswith(b"\x89PNG")
+
+
+def test_every_curve_has_its_own_marker_and_a_legible_name():
+    agents = {f"prior {m}": bl.Thompson(m) for m in range(6)} | {"greedy": bl.EpsilonGreedy(0)}
+    fig = bl.plot(bl.compare(agents, TESTBED, 2, 50), "regret", log_steps=True)
+    assert len({line.get_marker() for line in fig.axes[0].lines}) == 7
+    assert faint_words(fig) == []
+
+
+def test_a_figure_has_twice_the_pixels_that_it_is_shown_in_and_keeps_pale_fills():
+    fig, ax = bl.figure(height=2)
+    ax.set_facecolor("#F5F5F5")
+    data, metadata = fig._repr_mimebundle_()
+    image = Image.open(io.BytesIO(base64.b64decode(data["image/png"]))).convert("RGB")
+    assert (image.size, metadata["image/png"]) == ((1600, 400), {"width": 800, "height": 200})
+    assert (image.getpixel((0, 0)), image.getpixel((800, 200))) == ((255,) * 3, (245,) * 3)
+    assert fig.dpi == 100
+
+
+@pytest.mark.skipif("Noto Sans CJK JP" not in get_font_names(), reason="needs Noto Sans CJK")
+@pytest.mark.parametrize("kind", ["png", "svg"])
+def test_chinese_words_find_a_font(kind, caplog):
+    fig = bl.plot(bl.compare({"贪心": bl.UCB(1)}, TESTBED, 2, 5))
+    bars, ax = bl.figure()
+    ax.bar(["甲", "乙"], [1, 2], label="收益")
+    ax.set_title(r"$\alpha$ 步长")
+    ax.legend()
+    for figure in (fig, bars):
+        figure.savefig(io.BytesIO(), format=kind)  # a missing glyph warns, which fails a test
+    assert caplog.records == []
+
+
+def test_without_such_a_font_other_words_draw_in_silence(monkeypatch, caplog):
+    monkeypatch.setattr("bandit_lib.rendering.get_font_names", lambda: ["DejaVu Sans"])
+    bl.plot(bl.compare({"ε-greedy": bl.UCB(1)}, TESTBED, 2, 5))._repr_png_()
+    assert caplog.records == []

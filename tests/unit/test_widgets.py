@@ -1,7 +1,9 @@
+import numpy as np
 import pytest
 
 import bandit_lib as bl
-from bandit_lib import course
+from bandit_lib import course, rendering
+from bandit_lib.course.frames import Frames
 
 
 def draw(height):
@@ -56,3 +58,45 @@ def test_a_step_through_names_the_arm_that_the_run_pulled(agent):
     run = bl.trace(agent, bandit, steps=8)
     title = course.step_through(agent, bandit, 8, start=5).figure.get_suptitle()
     assert f"Arm {run.actions[4]} pays {run.rewards[4]:.2f}" in title
+
+
+def dressed(change):
+    fig, ax = bl.figure(height=1.5)
+    ax.plot([0.2, 0.6], label="a")
+    ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="Step")
+    change(ax)
+    bl.label_lines(ax)
+    return fig
+
+
+CHANGES = {
+    "none": lambda ax: None,
+    "limits": lambda ax: ax.set_ylim(0, 1000),
+    "label": lambda ax: ax.set_xlabel("Day"),
+    "colour": lambda ax: ax.tick_params(labelcolor="navy"),
+    "ticks": lambda ax: ax.set_xticks([0.2, 0.5], ["x", "y"]),
+    "name": lambda ax: ax.lines[0].set_label("a much longer name"),
+    "title": lambda ax: ax.set_title("Two\nlines"),
+    "grid": lambda ax: ax.grid(),
+}
+
+
+@pytest.mark.parametrize("name", CHANGES)
+def test_a_frame_owes_nothing_stale_to_the_one_before(name):
+    frames = Frames()
+    frames.pixels(dressed(CHANGES["none"]))
+    quick, slow = (draw(dressed(CHANGES[name])) for draw in (frames.pixels, rendering.pixels))
+    assert np.mean(np.abs(np.asarray(quick, int) - np.asarray(slow)) > 60) < 2e-4
+
+
+def test_any_setting_can_be_had_as_a_file_without_moving_the_controls():
+    panel = course.explore(draw, height=course.slider("Height", [1, 2, 4], 2))
+    assert panel.png(height=4) != panel.png() == panel.png(height=2)
+    assert panel.png().startswith(b"\x89PNG") and panel.controls["height"].value == 2
+
+
+def test_controls_are_translated_and_their_values_are_not(monkeypatch):
+    monkeypatch.setattr("bandit_lib.course.widgets._", str.upper)
+    menu = course.choice("Method", {"weighting": 1, "replay": 2}, "replay")
+    assert (menu.description, menu.label, menu.value) == ("METHOD", "REPLAY", 2)
+    assert course.slider("Level", [-0.0, "high"]).options == (("0", 0), ("HIGH", "high"))
