@@ -69,8 +69,11 @@ def _text(file: File) -> str:
     if len(data) > MAX_BYTES:
         raise ValueError(f"the file is over the limit of {MAX_BYTES / 1e6:g} MB")
     if isinstance(data, bytes):
+        # A table is nothing like prose, so no reading is too odd, and valid UTF-8 comes first.
+        readings = from_bytes(data, cp_isolation=ENCODINGS, threshold=10)
+        decoded = min(readings, key=lambda reading: reading.encoding != "utf_8", default=None)
         is_workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
-        if is_workbook or (decoded := from_bytes(data, cp_isolation=ENCODINGS).best()) is None:
+        if is_workbook or decoded is None:
             what = "a workbook (.xlsx, .xls, .ods) or a zip" if is_workbook else "not readable text"
             raise ValueError(f'the file is {what}. Open it, and use Save As with "CSV UTF-8"')
         data = str(decoded)

@@ -105,5 +105,5 @@ if __name__ == "__main__":
     for case, method in SCARCE:
         print(*case, method, *(f"{x:.1%}" for x in coverage(case, logs, method)), sep=" | ")
     for case, method in PLENTIFUL:
-        ratios = np.quantile(widening(case, logs // 25, method), [0.5, 0.9])
+        ratios = np.quantile(widening(case, 4, method), [0.5, 1])
         print(*case, method, *(f"{x:.2f}" for x in ratios), sep=" | ")

@@ -51,6 +51,12 @@ def test_arms_stay_as_typed(tmp_path, encoding, arms):
             assert bl.replay(log["arm"], log["reward"], log["propensity"], arms[1]).mean == 1
 
 
+@pytest.mark.parametrize(("encoding", "arms"), [("gbk", "甲乙"), ("utf-8", "éb"), ("cp1252", "éb")])
+def test_a_long_file_of_short_names_is_decoded(encoding, arms):
+    text = "arm;reward;propensity\n" + "{};1;0,5\n{};0;0,5\n".format(*arms) * 200
+    assert bl.read_log(io.BytesIO(text.encode(encoding)))["arm"][0] == arms[0]
+
+
 @pytest.mark.parametrize(
     ("row", "reward"),
     [
