@@ -27,6 +27,7 @@
 # %%
 import numpy as np
 import sympy as sp
+from matplotlib.patches import FancyBboxPatch
 
 import bandit_lib as bl
 from bandit_lib import course
@@ -55,7 +56,8 @@ from bandit_lib import course
 #
 # One small example will serve throughout. Three arms have true values 1, 2 and 3, and noise with
 # standard deviation 1. The agent has started badly, with preferences 2, 0 and −1. (In the code, `@`
-# multiplies two arrays entry by entry and adds up the products.)
+# multiplies two arrays entry by entry and adds up the products.) On a second reading, try other
+# numbers, or give both `q` and `H` a fourth arm: every later cell will follow.
 
 
 # %%
@@ -79,7 +81,8 @@ print(f"π = {softmax(H).round(4)}, expected reward = {softmax(H) @ q:.4f}")
 # The machine is stationary, so $J$ is a function of the $k$ preferences. Think of it as the height
 # of a landscape in which $H_t$ is our position. The partial derivative
 # $\partial J / \partial H_t(a)$ is the slope that we feel if we raise one preference and hold the
-# others still. The list of all $k$ slopes is the **gradient**, written $\nabla J$. A small move
+# others still. The list of all $k$ slopes is the **gradient**, written $\nabla J$
+# ([refresher](00_start.ipynb#The-gradient)). A small move
 # changes $J$ by about the sum of each slope times the move in that preference. So if we move each
 # preference by $\alpha$ times its own slope,
 #
@@ -122,7 +125,8 @@ print(f"π = {softmax(H).round(4)}, expected reward = {softmax(H) @ q:.4f}")
 #
 # **Rule 3: a reward can stand in for its arm's value.** The **conditional expectation**
 # $\mathbb{E}[R_t \mid A_t = x]$ is the mean reward over just those cases in which arm $x$ is
-# pulled. Once the arm is given, the reward is independent of everything else, so this mean is
+# pulled ([refresher](00_start.ipynb#Conditional-expectation)).
+# Once the arm is given, the reward is independent of everything else, so this mean is
 # $q_*(x)$ whatever the history. Now average in two stages, first over the reward for each arm and
 # then over the arms:
 #
@@ -271,7 +275,7 @@ course.check("softmax_derivative", my_slopes)
 
 # %%
 arms = range(3)
-h = sp.symbols("h:3", real=True)
+h = sp.symbols(f"h:{len(arms)}", real=True)
 p = [sp.exp(h[x]) / sum(sp.exp(h[y]) for y in arms) for x in arms]
 
 
@@ -350,6 +354,67 @@ course.check("exact_reward_gradient", my_gradient)
 # A preference should rise if its arm is worth more than the agent now earns. In our example the
 # slopes are −0.167, 0.092 and 0.076. Notice that the middling arm has a steeper slope than the best
 # one, because the factor $\pi_t(a)$ muffles an arm that is seldom pulled. That will matter later.
+#
+# ## Two routes to the theorem
+#
+# We must get from the gradient, which the agent cannot see, to the update, which it can. Here is a
+# map of two ways to do so. Read each column downwards, and look for the move that changes places.
+
+# %% jupyter={"source_hidden": true}
+# Draw the map of the proof.
+moves = {  # each move's words, fill and edge
+    "baseline": ("Subtract a baseline", "#FCEFD0", "#A87400"),
+    "mean": ("Turn the sum into an expectation", "#DDEDF7", "#0072B2"),
+    "reward": ("Put the reward for the value", "#DBF1EA", "#00805D"),
+    "softmax": ("Differentiate the softmax", "#F7E5EF", "#A8537F"),
+}
+routes = {
+    "First route": {
+        "baseline": "step 2: the slopes sum to zero",
+        "mean": "steps 3 and 4: multiply and divide by π",
+        "reward": "step 5: rule 3",
+        "softmax": "step 6: the lemma",
+    },
+    "Second route": {
+        "mean": "steps 1 and 2: the log-derivative trick",
+        "reward": "step 2: rule 3",
+        "softmax": "step 3: through its logarithm",
+        "baseline": "step 5: the slopes sum to zero",
+    },
+}
+fig, ax = bl.figure(height=5.6)
+ax.set(xlim=(-4, 4), ylim=(-5.5, 0.6))
+ax.set_axis_off()
+
+
+def box(x, y, width, title, detail, fill, edge):
+    corner, shape = (x - width / 2, y - 0.26), "round,pad=0.08"
+    ax.add_patch(FancyBboxPatch(corner, width, 0.52, boxstyle=shape, fc=fill, ec=edge, lw=1.3))
+    ax.text(x, y + 0.06, title, ha="center", size=11, weight="bold")
+    ax.text(x, y - 0.21, detail, ha="center", size=11)
+
+
+def arrow(start, end, **style):
+    look = {"arrowstyle": "-|>", "color": "0.25", "lw": 1.3, "shrinkA": 0, "shrinkB": 0}
+    ax.annotate("", end, start, arrowprops=look | style)
+
+
+box(0, 0.2, 7.6, "The gradient: it needs the true values", r"$\nabla J$", "0.96", "0.25")
+for x, (route, reasons) in zip([-2.2, 2.2], routes.items(), strict=True):
+    ax.text(x + 0.12, -0.47, route, size=11, style="italic")
+    arrow((x, -0.14), (x, -0.76))
+    for row, (move, reason) in enumerate(reasons.items()):
+        title, fill, edge = moves[move]
+        box(x, -1.1 - row, 3.2, title, reason, fill, edge)
+        arrow((x, -1.44 - row), (x, -1.76 - row))
+arrow((-0.52, -1.1), (0.52, -4.1), arrowstyle="-", linestyle=":", color="#A87400", lw=2)
+update = r"$\mathbb{E}\,[\,(R_t - \bar R_t)\,(\mathbf{1}[a = A_t] - \pi_t(a))\,]$"
+box(0, -5.1, 7.6, "The expected update: each pull gives a sample of it", update, "0.96", "0.25")
+fig
+
+# %% [markdown]
+# **Figure.** Both routes make the same four moves, and each move is an exact equality. The first
+# subtracts the baseline at the start, and the second at the end.
 #
 # ## The first route: from the gradient to the update
 #
@@ -663,7 +728,7 @@ course.check("log_softmax_derivative", my_derivatives)
 # the slope that SymPy gets by differentiating $J$ directly.
 
 # %%
-v, B = sp.symbols("v:3"), sp.Symbol("B")
+v, B = sp.symbols(f"v:{len(arms)}"), sp.Symbol("B")
 
 
 def E(f):
@@ -726,33 +791,36 @@ def pulls(H, q, n, seed=0):
 
 
 def report(name, updates):
-    print(f"{name:22}", *(f"{bl.estimate(column):+.4f}  " for column in updates.T))
+    print(f"{name:22}", *(f"{bl.estimate(column):+}".ljust(20) for column in updates.T))
 
 
 # %%
 A, R, g = pulls(H, q, 1_000_000)
 for name, method in {"formula": gradient, "finite differences": finite_differences}.items():
-    print(f"{name:22}", *(f"{entry:<+18.5f}" for entry in method(H, q)))
+    print(f"{name:22}", *(f"{entry:<+z20.5f}" for entry in method(H, q)))
 for b in [0, 2, 1000]:
     report(f"sampled, b = {b}", (R - b) * g)
 
 # %% [markdown]
 # The formula and the finite differences agree to every digit shown, and each sampled mean agrees
-# with them as closely as its standard error allows. But look at the last row. The theorem holds for
+# with them as closely as its [standard error](00_start.ipynb#The-standard-error) allows.
+# But look at the last row. The theorem holds for
 # a baseline of 1,000, and yet a million pulls cannot even settle the signs of the slopes.
 #
 # Is this the update that the library makes? We rebuild every move of one run from its arms and
 # rewards.
 
 # %%
-machine = bl.GaussianBandit(values=q)
-run = bl.trace(bl.GradientBandit(step_size=0.1), machine, steps=200)
-preferences = np.zeros(3)
-for t in range(1, 200):
+machine, alpha = bl.GaussianBandit(values=q), 0.1
+run = bl.trace(bl.GradientBandit(alpha), machine, steps=200)
+preferences = np.zeros(len(q))
+for t in range(1, len(run.actions)):
     arm, reward = run.actions[t - 1], run.rewards[t - 1]
     R_bar = run.rewards[: t - 1].mean() if t > 1 else reward
-    preferences += 0.1 * (reward - R_bar) * (np.eye(3)[arm] - softmax(preferences))
-print("the same preferences at step 200:", np.allclose(preferences, run.state.H[-1]))
+    preferences += alpha * (reward - R_bar) * (np.eye(len(q))[arm] - softmax(preferences))
+print(
+    f"the same preferences at step {len(run.actions)}:", np.allclose(preferences, run.state.H[-1])
+)
 
 # %% [markdown]
 # ## What a baseline changes
@@ -767,35 +835,36 @@ print("the same preferences at step 200:", np.allclose(preferences, run.state.H[
 # mean of 100 pulls, on a finer scale. Move $b$, and watch the centre of the cloud and then its
 # size. Which $b$ makes it smallest? Is it the mean reward, 1.2?
 
+# %% jupyter={"source_hidden": true}
+# Draw sampled updates, singly and in means of 100, for one baseline.
+cloud_A, cloud_R, cloud_g = pulls(H, q, 20_000)
+baselines = np.arange(np.floor(q.min()) - 2, q.max() + 2.1, 0.25).tolist()
+pink, reach, tip = bl.COLOURS["GradientBandit"], np.ptp(q) + 5, gradient(H, q)[-2:]
 
-# %%
-def cloud_axes():
+
+def draw_cloud(b):
+    updates = (cloud_R - b) * cloud_g
     fig, (left, right) = bl.figure(columns=2, height=3.8)
     fig.set_layout_engine(None)  # fixed margins redraw faster
     fig.subplots_adjust(left=0.08, right=0.98, bottom=0.13, top=0.84)
-    left.set(xlim=(-7, 7), ylim=(-7, 7), xticks=[-5, 0, 5], yticks=[-5, 0, 5])
-    right.set(xlim=(-0.3, 0.5), ylim=(-0.3, 0.5), xticks=[0, 0.4], yticks=[0, 0.4])
-    left.set(title="One pull", xlabel="Update to H(1)", ylabel="Update to H(2)")
-    right.set(title="Mean of 100 pulls (arrow: gradient)", xlabel="Update to H(1)")
-    return fig, left, right
-
-
-# %%
-def draw_cloud(b):
-    A, R, g = pulls(H, q, 20_000)
-    updates, tip = (R - b) * g, gradient(H, q)[1:]
-    fig, left, right = cloud_axes()
-    for a in range(3):
-        (dots,) = left.plot(*updates[:500][A[:500] == a, 1:].T, ".", alpha=0.6)
-        left.text(-6.5, 6 - a, f"arm {a} pulled", color=dots.get_color())
-    means = updates.reshape(200, 100, 3).mean(axis=1)
-    right.plot(*means[:, 1:].T, ".", color=bl.COLOURS["GradientBandit"], alpha=0.7)
+    for a in range(len(q)):
+        dots = updates[:500][cloud_A[:500] == a, -2:].T
+        left.plot(*dots, "os^Dv"[a % 5], markersize=3.5, alpha=0.6, label=f"arm {a} pulled")
+    left.legend(frameon=False, loc="lower left", borderpad=0, handletextpad=0, markerscale=1.5)
+    means = updates[:, -2:].reshape(-1, 100, 2).mean(axis=1)
+    right.plot(*means.T, ".", color=pink, alpha=0.7)
     right.arrow(0, 0, *tip, width=0.004, length_includes_head=True, color="black", zorder=3)
+    across, up = (f"Update to H({a})" for a in range(len(q))[-2:])
+    left.set(title="One pull", xlabel=across, ylabel=up, xlim=(-reach, reach), ylim=(-reach, reach))
+    right.set(title="Mean of 100 pulls (arrow: gradient)", xlabel=across)
+    right.set(xlim=tip[0] + [-0.4, 0.4], ylim=tip[1] + [-0.4, 0.4])
+    for ax in (left, right):
+        ax.locator_params(nbins=3)
     fig.suptitle(f"b = {b:g}: measured total variance {updates.var(axis=0).sum():.2f}")
     return fig
 
 
-course.explore(draw_cloud, b=course.slider("Baseline b", np.arange(-1, 5.1, 0.25).tolist(), 0))
+course.explore(draw_cloud, b=course.slider("Baseline b", baselines, min(baselines, key=abs)))
 
 # %% [markdown]
 # **Widget.** Sampled updates scatter round the true gradient. The baseline changes the size of the
@@ -893,16 +962,17 @@ marked = {"none": 0, "mean reward": softmax(H) @ q, "best": np.average(q, weight
 for name, b in {**marked, "absurd": 1000}.items():
     print(f"{name:12} b = {b:9.4f}   V = {variance(b, H, q):,.3f}")
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw the total variance against the baseline, by formula and from the sampled pulls.
 fig, ax = bl.figure()
-grid, pink = np.linspace(-1, 5, 61), bl.COLOURS["GradientBandit"]
+grid = np.linspace(baselines[0], baselines[-1], 61)
 ax.plot(grid, [variance(b, H, q) for b in grid], color=pink, label="formula")
 sampled = [((R - b) * g).var(axis=0).sum() for b in grid[::10]]
-ax.plot(grid[::10], sampled, "o", color=pink, fillstyle="none", label="a million pulls")
+ax.plot(grid[::10], sampled, "o", color=pink, fillstyle="none", label=f"{len(R):,} pulls")
 for name, b in marked.items():
-    height = variance(b, H, q)
-    ax.annotate(name, (b, height), (b, height + 0.7), ha="center", arrowprops={"arrowstyle": "->"})
-ax.set(xlabel="Baseline b", ylabel="Total variance V(b)", ylim=(0, 3.3))
+    look = {"textcoords": "offset points", "ha": "center", "arrowprops": {"arrowstyle": "->"}}
+    ax.annotate(name, (b, variance(b, H, q)), (0, 42), **look)
+ax.set(xlabel="Baseline b", ylabel="Total variance V(b)", ylim=(0, None))
 ax.legend(frameon=False, loc="upper center")
 fig
 
@@ -920,7 +990,8 @@ fig
 # the parabola slides 4 to the right. The mean reward slides with it, while a baseline of 0 is left
 # far up the side.
 #
-# Variance costs time. A mean of $n$ updates has total variance $V / n$, and we can begin to trust
+# Variance costs time. A mean of $n$ updates has total variance $V / n$
+# ([refresher](00_start.ipynb#The-variance-of-a-sum)), and we can begin to trust
 # its direction when that falls to $\lVert \nabla J \rVert^2$, here 0.042. With $b = J$ that takes
 # about 13 pulls. With $b = 1{,}000$ the variance is 272,042, and it takes about 6.5 million. A
 # learner does not hold still while the noise averages out, either. Below, agents with
@@ -929,10 +1000,11 @@ fig
 # stands.
 
 # %%
-plain = bl.GradientBandit(step_size=0.1, baseline=False)
+plain, steps = bl.GradientBandit(step_size=0.1, baseline=False), 500
+late = steps * 4 // 5 + 1
 for b in [-10, 0, 2, 1000]:
-    result = bl.simulate(plain, bl.GaussianBandit(values=q - b), steps=500, score_from=401)
-    print(f"b = {b:4}: the best arm gets {result.optimal.score:.1%} of pulls 401 to 500")
+    result = bl.simulate(plain, bl.GaussianBandit(values=q - b), steps=steps, score_from=late)
+    print(f"b = {b:4}: the best arm gets {result.optimal.score:%} of pulls {late} to {steps}")
 
 # %% [markdown]
 # All four agents follow unbiased estimates of the same gradient. With $b = 2$ the best arm ends
@@ -941,10 +1013,11 @@ for b in [-10, 0, 2, 1000]:
 # +4 did more harm than values around −4, although both start with the same variance, because an arm
 # that is praised by luck earns itself more pulls in which to be praised.
 #
-# ## Baselines that break the proof
+# ## Baselines that break the proof (optional)
 #
 # The proof asked that the baseline be one number, fixed by the history before the arm is drawn. It
-# may not peek at this step's arm or at this step's reward. Let us try both.
+# may not peek at this step's arm or at this step's reward. Let us try both. (Nothing later depends on
+# this section, so you may skip to [the last](#What-is-proved,-and-what-is-not).)
 #
 # ### Exercise 8H: two baselines that peek
 #
@@ -1041,7 +1114,7 @@ for alpha in [0.1, 0.4]:
     rivals = {"before": bl.GradientBandit(alpha), "including": IncludingReward(alpha)}
     before, including = bl.compare(rivals, bl.GaussianBandit(mean=4)).values()
     gain = bl.difference(including, before)
-    print(f"α = {alpha}: {before.reward.score:.3f} a step; including R changes it by {gain:+.3f}")
+    print(f"α = {alpha}: {before.reward.score} a step; including R changes it by {gain:+}")
 
 # %% [markdown]
 # Over 1,000 steps, including $R_t$ costs about 0.004 a step at $\alpha = 0.1$, and gains about 0.01
@@ -1078,27 +1151,29 @@ def exact_path(H, q, alpha, steps):
 
 
 # %%
-corners = np.array([[0, 0], [1, 0], [0.5, np.sqrt(0.75)]])
+step_sizes = [0.05, 2]
+paths = {}  # for each step size, the probabilities by step, run and arm
+for alpha in step_sizes:
+    paths[alpha] = np.array([s.state.pi.T.copy() for s in bl.play(BadStart(alpha), machine, 10)])
 
-
-def draw_triangle(ax):
+# %% jupyter={"source_hidden": true}
+# Draw the paths inside a shape with one corner for each arm.
+angles = np.pi * ((2 * np.arange(len(q)) - 1) / len(q) - 0.5)
+corners, best = np.c_[np.cos(angles), np.sin(angles)], q.argmax()
+fig, axes = bl.figure(columns=len(paths), height=3.5, squeeze=False)
+for ax, (alpha, pi) in zip(axes.flat, paths.items(), strict=True):
     ax.fill(*corners.T, color="0.96", edgecolor="0.6")
-    for a, (across, up) in enumerate(corners):
-        ax.text(across, up + (0.04 if up else -0.08), f"arm {a}, worth {q[a]:g}", ha="center")
-    ax.set(xlim=(-0.22, 1.22), ylim=(-0.1, 0.98), aspect="equal")
+    for a, (x, y) in enumerate(corners):
+        ax.text(x, y + (0.07 if y > 0 else -0.15), f"arm {a}, worth {q[a]:g}", ha="center")
+    points = pi @ corners
+    lines = ax.plot(points[..., 0], points[..., 1], color=pink, linewidth=0.7)
+    (exact,) = ax.plot(*(exact_path(H, q, alpha, len(pi)) @ corners).T, color=bl.COLOURS["truth"])
+    (ends,) = ax.plot(*points[-1].T, "o", color=pink, markeredgecolor="black")
+    near = pi[-1, :, best] > 0.8
+    ax.set(title=f"α = {alpha}: {near.sum()} of {near.size} end near arm {best}", aspect="equal")
+    ax.margins(0.22, 0.13)
     ax.set_axis_off()
-
-
-# %%
-fig, axes = bl.figure(columns=2, height=3.5)
-for ax, alpha in zip(axes, [0.05, 2], strict=True):
-    draw_triangle(ax)
-    paths = np.array([s.state.pi.T @ corners for s in bl.play(BadStart(alpha), machine, runs=10)])
-    lines = ax.plot(paths[..., 0], paths[..., 1], color=pink, linewidth=0.7)
-    (exact,) = ax.plot(*(exact_path(H, q, alpha, 1000) @ corners).T, color=bl.COLOURS["truth"])
-    (ends,) = ax.plot(*paths[-1].T, "o", color=pink, markeredgecolor="black")
-    ax.set_title(f"α = {alpha}: {np.sum(paths[-1, :, 1] > 0.7)} of 10 end near arm 2")
-axes[0].legend([exact, lines[0], ends], ["exact", "sampled", "end"], frameon=False, loc=2)
+fig.legend([exact, lines[0], ends], ["exact", "sampled", "end"], frameon=False, loc="center")
 fig
 
 # %% [markdown]
@@ -1112,12 +1187,18 @@ fig
 # throw a run deep into a corner. How long does it stay there?
 
 # %%
+starters = {f"α = {alpha}": BadStart(alpha) for alpha in step_sizes}
+escapes = bl.compare(starters, machine, runs=1000, steps=5000)
+
+# %% jupyter={"source_hidden": true}
+# Draw the share of optimal pulls, on a logarithmic time axis.
 fig, ax = bl.figure()
-for alpha, colour in [(0.05, pink), (2, "#5C364B")]:
-    share = bl.simulate(BadStart(alpha), machine, runs=1000, steps=5000).optimal
-    bl.band(ax, range(1, 5001), share.mean, share.sem, color=colour, label=f"α = {alpha}")
+for i, (name, result) in enumerate(escapes.items()):
+    look = {"color": [pink, "#5C364B"][i % 2], "linestyle": ["-", "-.", ":"][i % 3]}
+    t = np.unique(np.geomspace(1, result.steps, 300).round().astype(int))
+    bl.band(ax, t, result.optimal.mean[t - 1], result.optimal.sem[t - 1], label=name, **look)
 ax.axhline(1, color=bl.COLOURS["truth"], linestyle="--", linewidth=1, label="best possible")
-ax.set(xscale="log", xlim=(1, 5000), ylim=(0, 1.1), xlabel="Step", ylabel="Share of optimal pulls")
+ax.set(xscale="log", xlim=(1, t[-1]), ylim=(0, 1.1), xlabel="Step", ylabel="Share of optimal pulls")
 bl.label_lines(ax)
 fig
 

@@ -1,6 +1,4 @@
-import ast
-import contextlib
-import io
+import re
 
 import numpy as np
 import pytest
@@ -9,80 +7,71 @@ import bandit_lib as bl
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("08_gradient_proof")
-H, q = np.array([2.0, 0.0, -1.0]), np.array([1.0, 2.0, 3.0])
-MACHINE = bl.GaussianBandit(values=q)
 
 
-def softmax(H):
-    return np.exp(H - np.logaddexp.reduce(H))
+def rows_show(printed, means):
+    """Tell whether the printed estimates are these means, to within four of their errors."""
+    mean, sem = np.array(re.findall(r"(\S+) ± (\S+)", printed), float).T
+    return np.all(np.abs(mean - np.ravel(means)) < 4 * sem)
 
 
-PI = softmax(H)
-J = PI @ q
-GRADIENT = q @ (np.diag(PI) - np.outer(PI, PI))
+def test_the_example(printed):
+    H, q = printed.H, printed.q
+    pi, slopes = printed.softmax(H), printed.gradient(H, q)
+    chapter.says("true values «1», «2» and «3»", *q)
+    chapter.says("preferences «2», «0» and «−1»", *H)
+    chapter.says("the worst arm «84%» of the time", pi[0], within=0.005)
+    chapter.says("expects only «1.198» from its next pull", pi @ q, within=0.0005)
+    chapter.says("the slopes are «−0.167», «0.092» and «0.076»", *slopes, within=0.0005)
+    formula, nudged, *_ = printed.cell("1_000_000").printed.splitlines()
+    chapter.says("agree to every digit shown", holds=formula.split()[1:] == nudged.split()[2:])
 
 
-@pytest.fixture(scope="module")
-def text():
-    """The chapter's own functions and classes, with its running example."""
-    namespace = chapter.definitions()
-    namespace.update(H=H, q=q)
-    return bl.State(**namespace)
-
-
-@pytest.fixture(scope="module")
-def sample(text, other_seed):
-    return text.pulls(H, q, 1_000_000, other_seed)
-
-
-def averages_to(updates, expected):
-    mean, sem = np.array([bl.estimate(column) for column in updates.T]).T
-    return np.all(np.abs(mean - expected) < 4 * sem)
-
-
-def test_the_example(text):
-    chapter.says("the worst arm «84%» of the time", PI[0], within=0.005)
-    chapter.says("expects only «1.198» from its next pull", J, within=0.0005)
-    chapter.says("the slopes are «−0.167», «0.092» and «0.076»", *GRADIENT, within=0.0005)
-    methods = [text.gradient(H, q), text.finite_differences(H, q)]
-    chapter.says("agree to every digit shown", holds=np.allclose(methods, GRADIENT, 0, 1e-8))
-
-
-def test_only_the_false_identity_fails_in_sympy():
-    namespace, printed = chapter.definitions(), io.StringIO()
-    names = {"sp", "holds", "arms"}
-    for cell in chapter.cells:
-        tree = ast.parse(cell.source if cell.cell_type == "code" else "")
-        if any(isinstance(node, ast.Name) and node.id in names for node in ast.walk(tree)):
-            with contextlib.redirect_stdout(printed):
-                exec(cell.source, namespace)
-    failures = [line for line in printed.getvalue().splitlines() if not line.endswith("True")]
+def test_only_the_false_identity_fails(printed):
+    lines = "".join(outcome.printed for outcome in printed.outcomes).splitlines()
+    failures = [line for line in lines if line.endswith("False")]
     chapter.says("We include one false statement", holds=failures == ["a false lemma: False"])
 
 
-def test_sampled_updates_are_unbiased(sample):
-    _, R, g = sample
-    agree = all(averages_to((R - b) * g, GRADIENT) for b in (-1, 0, 2, 5, 1000))
-    chapter.says("each sampled mean agrees with them", holds=agree)
-    chapter.says("the size of the cloud, and never its centre", holds=agree)
-    sem = ((R - 1000) * g).std(axis=0) / 1000
-    chapter.says("cannot even settle the signs", holds=np.all(sem > np.abs(GRADIENT)))
+def test_the_map_of_the_proof(printed):
+    first, second = map(list, printed.routes.values())
+    chapter.says(
+        "The first subtracts the baseline at the start, and the second at the end",
+        holds=first[0] == "baseline" and second == [*first[1:], "baseline"],
+    )
 
 
-def test_the_first_update_is_zero(other_seed):
-    run = bl.trace(bl.GradientBandit(0.1), MACHINE, steps=2, seed=other_seed)
-    chapter.says("The first update is exactly zero", holds=not run.state.H.any())
+def test_sampled_updates_are_unbiased(run):
+    slopes, table = run.gradient(run.H, run.q), run.cell("1_000_000").printed
+    chapter.says("each sampled mean agrees with them", holds=rows_show(table, [slopes] * 3))
+    errors = np.array(re.findall(r"± (\S+)", table.splitlines()[-1]), float)
+    chapter.says("cannot even settle the signs", holds=np.all(errors > np.abs(slopes)))
 
 
-def test_variance(text, sample):
+def test_the_cloud(run):
+    clouds = {
+        b: run.cell("def draw_cloud").at(b=b).shown.axes[1].lines[0].get_xydata()
+        for b in (-1, 2, 5)
+    }
+    centres = [bl.estimate(column) for dots in clouds.values() for column in (dots - run.tip).T]
+    chapter.says(
+        "changes the size of the cloud, and never its centre",
+        holds=all(abs(miss.mean) < 4 * miss.sem for miss in centres)
+        and min(clouds, key=lambda b: clouds[b].var()) == 2,
+    )
+
+
+def test_the_first_update_is_zero(run):
+    chapter.says("The first update is exactly zero", holds=not run.run.state.H[:2].any())
+
+
+def test_variance(run):
     def V(b):
-        return text.variance(b, H, q)
+        return run.variance(b, run.H, run.q)
 
-    _, R, g = sample
-    for b in (0, J, 1000):
-        assert averages_to((((R - b) * g - GRADIENT) ** 2).sum(axis=1, keepdims=True), V(b))
-    square, linear, _ = np.polyfit([0, 1, 2], [V(0), V(1), V(2)], 2)
-    best = -linear / (2 * square)
+    _, J, best = run.marked.values()
+    assert run.sampled == pytest.approx([V(b) for b in run.grid[::10]], rel=0.02)
+    assert V(best) < min(V(best - 1e-3), V(best + 1e-3))
     chapter.says(
         "the total variance is «1.570». At $b = J$ it is «0.566», and at $b^* = «2.1315»$ it is "
         "«0.328»",
@@ -91,9 +80,9 @@ def test_variance(text, sample):
     )
     chapter.says("past the mean reward, is smallest near «2»", best, within=0.25, holds=best > J)
     chapter.says("removes most of the variance", holds=V(0) - V(J) > (V(0) - V(best)) / 2)
-    weights, signal = text.weights(H), GRADIENT @ GRADIENT
+    weights, signal = run.weights(run.H), np.sum(run.gradient(run.H, run.q) ** 2)
     chapter.says("carry «88%» of the weight", weights[1:].sum() / weights.sum(), within=0.005)
-    chapter.says("slides 4 to the right", holds=np.isclose(text.variance(4, H, q + 4), V(0)))
+    chapter.says("slides 4 to the right", holds=np.isclose(run.variance(4, run.H, run.q + 4), V(0)))
     chapter.says(
         "here «0.042». With $b = J$ that takes about «13» pulls. With $b = 1{,}000$ the variance "
         "is «272,042», and it takes about «6.5» million",
@@ -102,87 +91,63 @@ def test_variance(text, sample):
     )
 
 
-def test_fixed_baselines_learn_at_different_speeds(other_seed):
-    agent = bl.GradientBandit(0.1, baseline=False)
-    scores = [
-        bl.simulate(
-            agent, bl.GaussianBandit(values=q - b), steps=500, seed=other_seed, score_from=401
-        ).optimal.score
-        for b in (2, -10, 1000)
-    ]
+def test_fixed_baselines_learn_at_different_speeds(run):
+    low, _, good, absurd = (r.optimal.score for r in run.cell("baseline=False").experiments)
     chapter.says_about(
         "ends with «99%» of the pulls, with $b = -10$ it has «48%», and with $b = 1{,}000$ it has "
         "«33%»",
-        *scores,
+        *(good, low, absurd),
         rounding=0.005,
+        run=run,
     )
-
-
-def test_too_low_is_worse_than_too_high(other_seed):
-    agent = bl.GradientBandit(0.1, baseline=False)
-    low, high = (
-        bl.simulate(agent, bl.GaussianBandit(mean=mean), 1000, 1000, other_seed).optimal.score
+    above, below = (
+        bl.simulate(run.plain, bl.GaussianBandit(mean=mean), 500, seed=run.shift).optimal.score
         for mean in (4, -4)
     )
     chapter.says(
         "values around +4 did more harm than values around −4",
-        holds=high.mean - low.mean > 2 * np.hypot(low.sem, high.sem),
+        holds=below.mean - above.mean > 2 * np.hypot(above.sem, below.sem),
     )
 
 
-def test_baselines_that_peek(sample):
-    A, R, g = sample
-    value = q[A, None]
-    baselines = [1, value, 2 * value, (1 + R) / 2, (9 + R) / 10]
+def test_baselines_that_peek(run):
+    expected = np.outer([1, 0, -1, 0.5, 0.9], run.gradient(run.H, run.q))
     chapter.says(
         "the gradient, nothing, the gradient reversed, half of it, and nine tenths of it",
-        holds=all(
-            averages_to((R - b) * g, factor * GRADIENT)
-            for b, factor in zip(baselines, [1, 0, -1, 0.5, 0.9], strict=True)
-        ),
+        holds=rows_show(run.cell("a fixed baseline").printed, expected),
     )
 
 
-def test_including_the_reward_hardly_matters(text, other_seed):
-    gains, levels = [], []
-    for alpha in (0.1, 0.4):
-        rivals = {"before": bl.GradientBandit(alpha), "including": text.IncludingReward(alpha)}
-        before, including = bl.compare(rivals, bl.GaussianBandit(mean=4), seed=other_seed).values()
-        gains.append(bl.difference(including, before))
-        levels.append(before.reward.score.mean)
-    chapter.says(
-        r"costs about «0.004» a step at $\alpha = 0.1$, and gains about «0.01» at $\alpha = 0.4$, "
-        "out of more than 5",
-        *(-gains[0].mean, gains[1].mean),
-        within=tuple(4 * gain.sem for gain in gains),
-        holds=min(levels) > 5,
-    )
+def test_including_the_reward_hardly_matters(run):
+    slow, fast = run.cell("rivals = ").experiments
+    cost, gain = bl.difference(*slow.values()), bl.difference(*reversed(fast.values()))
+    chapter.says_about("costs about «0.004» a step at", cost, rounding=0.0005, run=run)
+    chapter.says_about("gains about «0.01» at", gain, rounding=0.005, run=run)
+    sizes = slow["before"].agent.step_size, fast["before"].agent.step_size
+    chapter.says(r"at $\alpha = «0.1»$, and gains about 0.01 at $\alpha = «0.4»$", *sizes)
+    chapter.says("out of more than 5", holds=slow["before"].reward.score.mean > 5)
 
 
-def test_the_triangle(text):
-    path = text.exact_path(H, q, 0.05, 1000)
+def test_the_triangle(printed):
+    path = printed.exact_path(printed.H, printed.q, printed.step_sizes[0], 1000)
     gained = path[50] - path[0]
     chapter.says("first bends towards arm 1", holds=gained[1] > gained[2] and path[-1, 2] > 0.95)
-    small, large = (
-        list(bl.play(text.BadStart(alpha), MACHINE, runs=10))[-1].state.pi[2] for alpha in (0.05, 2)
-    )
+    small, large = (pi[-1, :, 2] for pi in printed.paths.values())
     chapter.says("round the exact path and reach the best arm", holds=small.min() > 0.9)
     chapter.says("some end on a poor arm", holds=np.sum(large < 0.01) > 1)
 
 
-def test_a_large_step_gets_stuck(text, other_seed):
-    small, large = (
-        bl.simulate(text.BadStart(alpha), MACHINE, 1000, 5000, other_seed, score_from=4901).optimal
-        for alpha in (0.05, 2)
-    )
+def test_a_large_step_gets_stuck(run):
+    small, large = run.escapes["α = 0.05"].optimal, run.escapes["α = 2"].optimal
     chapter.says("The large step leads at first", holds=large.mean[49] > small.mean[49])
-    stuck = 1 - large.score.mean
-    chapter.says("roughly one run in seven", holds=abs(stuck - 1 / 7) < 4 * large.score.sem)
-    chapter.says(r"$\alpha = 0.05$ in under 1%", holds=small.score.mean > 0.99)
+    near = abs(1 - large.mean[4999] - 1 / 7) < run.slack(0.02, 4 * large.sem[4999])
+    chapter.says("roughly one run in seven", holds=near)
+    chapter.says(r"$\alpha = 0.05$ in under 1%", holds=small.mean[4900:5000].mean() > 0.99)
 
 
-def test_the_limits_of_the_theorem():
-    start, alpha = np.array([-1.0, 0.0, 2.0]), 20
+def test_the_limits_of_the_theorem(printed):
+    softmax, H, q = printed.softmax, printed.H, printed.q
+    start, alpha = H[::-1], 20
     pi = softmax(start)
     noise, shares = np.polynomial.hermite_e.hermegauss(80)
     after = sum(
@@ -191,5 +156,32 @@ def test_the_limits_of_the_theorem():
         for z, share in zip(noise, shares / shares.sum(), strict=True)
     )
     chapter.says("$J$ can even fall on average", holds=after < pi @ q)
-    below, above = (softmax(H + move * GRADIENT) @ q for move in (-1, 1))
-    chapter.says("$J$ is not concave in $H$", holds=(below + above) / 2 > J)
+    below, here, above = (softmax(H + move * printed.gradient(H, q)) @ q for move in (-1, 0, 1))
+    chapter.says("$J$ is not concave in $H$", holds=(below + above) / 2 > here)
+
+
+def test_a_fourth_arm_and_other_sizes():
+    run = chapter.invites(
+        "give both `q` and `H` a fourth arm: every later cell will follow",
+        {
+            "[1.0, 2.0, 3.0]": "[1.0, 2.0, 3.0, 5.0]",
+            "[2.0, 0.0, -1.0]": "[2.0, 0.0, -1.0, 0.0]",
+            "arms = range(3)": "arms = range(2)",
+            "1_000_000": "50_000",
+            "values=q), 0.1": "values=q), 0.3",
+            "steps=200": "steps=50",
+            "baseline=False), 500": "baseline=False), 50",
+            "(mean=4))": "(mean=4), 20, 20)",
+            "[0.05, 2]": "[0.05, 0.5, 2]",
+            "runs=1000, steps=5000": "runs=20, steps=300",
+        },
+    )
+    assert rows_show(run.cell("50_000").printed, [run.gradient(run.H, run.q)] * 3)
+    assert run.cell("the same preferences").printed.endswith("step 50: True\n")
+    assert "False" not in run.cell("forms = ").printed
+    assert "pulls 41 to 50" in run.cell("baseline=False").printed
+    assert len(run.cell("def draw_cloud").at(b=7).shown.axes[0].lines) == 4
+    assert (
+        run.cell("corners, best").shown.axes[0].get_title() == "α = 0.05: 10 of 10 end near arm 3"
+    )
+    assert run.ax.get_xlim() == (1, 300)
