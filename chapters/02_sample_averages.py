@@ -10,9 +10,9 @@
 # *How do we estimate values without getting stuck?*
 #
 # [Chapter 01](01_k_armed_bandit.ipynb) left us in a bind. To earn well we must pull the best arm,
-# but to learn which arm that is we must pull the others. Setting aside a trial phase helped, but
-# the verdict at its end was final, even when it was wrong. Can an agent keep learning for as long
-# as it keeps playing?
+# but to learn which arm that is we must pull the others. Trying every arm for a while and then
+# committing to one helps, but that verdict is final, even when it is wrong. Can an agent keep
+# learning for as long as it keeps playing?
 #
 # In this chapter you will
 #
@@ -24,6 +24,8 @@
 # Allow about 60 minutes, with the exercises.
 
 # %%
+from functools import cache
+
 import numpy as np
 
 import bandit_lib as bl
@@ -105,10 +107,11 @@ course.check("sample_average", my_sample_average)
 # %% [markdown]
 # Why trust an average? An arm's rewards are independent draws with mean $q_*(a)$, so the **law of
 # large numbers** applies: as the number of pulls grows, their average converges to $q_*(a)$. We can
-# also say how fast. Variances of independent draws add, so if one reward has standard deviation
-# $\sigma$, a sum of $n$ rewards has variance $n\sigma^2$. Dividing the sum by $n$ divides the
-# variance by $n^2$, which leaves $\sigma^2 / n$. The typical error of the average is the square
-# root of that, $\sigma / \sqrt{n}$. To halve the error takes four times the pulls.
+# also say how fast. [Variances of independent draws add](00_start.ipynb#The-variance-of-a-sum), so
+# if one reward has standard deviation $\sigma$, a sum of $n$ rewards has variance $n\sigma^2$.
+# Dividing the sum by $n$ divides the variance by $n^2$, which leaves $\sigma^2 / n$. The typical
+# error of the average is the square root of that, $\sigma / \sqrt{n}$. To halve the error takes
+# four times the pulls.
 #
 # Notice the small print. The law is about the pulls *of that arm*, not about the passing of time.
 # An arm that is left alone keeps its estimate, right or wrong.
@@ -179,12 +182,15 @@ course.check("greedy", my_greedy)
 machine = bl.GaussianBandit(values=[0.2, 1.2, 0.6, -0.5])
 stuck = bl.trace(bl.EpsilonGreedy(epsilon=0), machine, steps=100, seed=37)
 
-fig, ax = bl.figure()
-for a, value in enumerate(machine.values):
-    (line,) = ax.step(range(1, 101), stuck.state.Q[:, a], where="post", label=f"arm {a}")
-    ax.axhline(value, color=line.get_color(), linestyle=":")
-ax.set(xlabel="Step", ylabel="Estimate (solid), true value (dotted)")
-fig.legend(loc="outside lower center", ncols=4, frameon=False)
+# %% jupyter={"source_hidden": true}
+# Draw each arm's estimate through the run, and its true value.
+fig, ax = bl.figure(height=3.8)
+t = np.arange(1, len(stuck.actions) + 1)
+for a, value in enumerate(stuck.values[0]):
+    (line,) = ax.step(t, stuck.state.Q[:, a], where="post", label=f"arm {a}, estimate")
+    ax.axhline(value, color=line.get_color(), linestyle=":", label=f"arm {a}, true value")
+ax.set(xlabel="Step", ylabel="Value", xlim=(0, len(t)))
+bl.label_lines(ax)
 fig
 
 # %% [markdown]
@@ -379,9 +385,8 @@ class SampleAverager:
 # problems, here 200 from the ten-armed testbed, and prints how they did.
 
 # %%
-testbed = bl.GaussianBandit()
 twins = {"plain code": SampleAverager, "library": bl.EpsilonGreedy(epsilon=0.1)}
-bl.compare(twins, testbed, runs=200)
+bl.compare(twins, bl.GaussianBandit(), runs=200)
 
 # %% [markdown]
 # The columns are the mean reward, the share of pulls that went to the best arm, and the regret: the
@@ -390,8 +395,9 @@ bl.compare(twins, testbed, runs=200)
 # The numbers after the ± signs measure that chance, and we come to them below.
 #
 # First, see how exploring frees an agent. The widget walks through one run on the four-armed
-# machine with $\varepsilon = 0.1$. Move the slider, or click it and use the arrow keys. Find the
-# step at which arm 1 is first pulled. Why was it pulled, and what happens afterwards?
+# machine with $\varepsilon = 0.1$. Drag the slider, or click its round handle and then use the
+# arrow keys. Find the step at which arm 1 is first pulled. Why was it pulled, and what happens
+# afterwards?
 
 # %%
 course.step_through(bl.EpsilonGreedy(epsilon=0.1), machine, steps=60, seed=0, start=20)
@@ -415,18 +421,24 @@ course.step_through(bl.EpsilonGreedy(epsilon=0.1), machine, steps=60, seed=0, st
 #
 # ## The experiment
 #
-# One run tells us very little. Its rewards are noisy, its coin tosses are lucky or unlucky, and on
-# the testbed even its true values are drawn at random, so some machines simply pay better than
-# others. We therefore make many independent runs, each on a new machine, and average the reward at
-# each step across them. See how many it takes before the agent's progress stands clear.
+# One run tells us very little. Its rewards are noisy, its coin tosses are lucky or unlucky, and
+# some machines simply pay better than others. We therefore make many independent runs, and average
+# the reward at each step across them. Each run has a new machine from the testbed: ten arms, whose
+# true values are drawn from a normal distribution with mean 0 and standard deviation 1. See how
+# many runs it takes before the agent's progress stands clear.
 
 # %%
-fig, axes = bl.figure(columns=3, height=2.6, sharey=True)
-for ax, runs in zip(axes, [1, 30, 2000], strict=True):
-    result = bl.simulate(bl.EpsilonGreedy(epsilon=0.1), testbed, runs=runs)
-    ax.plot(range(1, 1001), result.reward.mean, linewidth=0.6)
-    ax.set(title=f"runs = {runs:,}", xlabel="Step")
-axes[0].set_ylabel("Mean reward")
+testbed, steps = bl.GaussianBandit(), 1000
+explorer = bl.EpsilonGreedy(epsilon=0.1)
+averages = [bl.simulate(explorer, testbed, runs, steps) for runs in (1, 30, 2000)]
+
+# %% jupyter={"source_hidden": true}
+# Draw the mean reward at each step, with a panel for each number of runs.
+fig, axes = bl.figure(columns=len(averages), height=2.6, sharey=True, squeeze=False)
+for ax, result in zip(axes.flat, averages, strict=True):
+    ax.plot(range(1, result.steps + 1), result.reward.mean, linewidth=0.6)
+    ax.set(title=f"runs = {result.runs:,}", xlabel="Step")
+axes[0, 0].set_ylabel("Mean reward")
 fig
 
 # %% [markdown]
@@ -434,24 +446,25 @@ fig
 # single run, and 2,000 runs reveal it.
 #
 # This is the $\sigma / \sqrt{n}$ law again, now working for us as experimenters. The standard
-# deviation across runs, divided by the square root of their number, is called the **standard
-# error** of the mean. It is the number after each ± in our tables. The bands in our figures reach
-# two standard errors either side of the curve, which covers the true mean about 95% of the time. In
-# code, a result has three curves, `reward`, `optimal` and `regret`. Each holds its `mean` and
-# standard error, `sem`, at every step, and its `score`, the entry in the table.
+# deviation across runs, divided by the square root of their number, is called the
+# [**standard error**](00_start.ipynb#The-standard-error) of the mean. It is the number after each ±
+# in our tables. The bands in our figures reach two standard errors either side of the curve, which
+# covers the true mean about 95% of the time. In code, a result has three curves, `reward`,
+# `optimal` and `regret`. Each holds its `mean` and standard error, `sem`, at every step, and its
+# `score`, the entry in the table.
 #
 # Now for the contest, on 2,000 machines: the greedy agent against a timid explorer and a bolder
 # one. The top panel shows what they earn, and the bottom one how often they pull the best arm. Look
 # at where each curve levels off, and at which is still climbing.
 
 # %%
-agents = {
-    "greedy": bl.EpsilonGreedy(epsilon=0),
-    "ε = 0.1": bl.EpsilonGreedy(epsilon=0.1),
-    "ε = 0.01": bl.EpsilonGreedy(epsilon=0.01),
-}
-results = bl.compare(agents, testbed, runs=2000, steps=1000, score_from=901)
-print(results)  # score_from=901 makes the table cover the last 100 steps
+agents = {"greedy": bl.EpsilonGreedy(epsilon=0)}
+for epsilon in (0.1, 0.01):
+    agents[f"ε = {epsilon}"] = bl.EpsilonGreedy(epsilon)
+
+runs, late = 2000, steps * 9 // 10 + 1  # the table covers the last tenth of the steps
+results = bl.compare(agents, testbed, runs, steps, score_from=late)
+print(results)
 bl.plot(results)
 
 # %% [markdown]
@@ -459,7 +472,7 @@ bl.plot(results)
 # book's figure 2.2.
 #
 # Over the last 100 steps, the greedy agent earns about 1.05 a step, where a player who knew the
-# true values of these machines would earn about 1.55. The lower panel shows why: it pulls the best
+# true values of these machines would earn about 1.56. The lower panel shows why: it pulls the best
 # arm in only 36% of runs. In the others it is stuck as we saw above, and more time does not help.
 #
 # With $\varepsilon = 0.1$ the agent earns 1.38 and pulls the best arm 80% of the time. With
@@ -518,16 +531,23 @@ course.check("optimal_share_limit", my_formula)
 # do better or worse when the noise is taken away?
 
 # %%
-fig, axes = bl.figure(columns=3, height=3, sharey=True)
-for ax, noise in zip(axes, [0, 1, 3], strict=True):
-    for name, colour in [("greedy", "greedy"), ("ε = 0.1", "EpsilonGreedy")]:
-        share = bl.simulate(agents[name], bl.GaussianBandit(noise=noise), score_from=901).optimal
-        bl.band(ax, range(1, 1001), share.mean, share.sem, color=bl.COLOURS[colour], label=name)
-        ax.text(1000, share.score.mean + 0.04, f"{name}: {share.score.mean:.0%}", ha="right")
-    ax.set(title=f"noise = {noise}", xlabel="Step", ylim=(0, 1.02))
-axes[0].set_ylabel("Share of optimal pulls")
-fig
+pair = {name: agents[name] for name in list(agents)[:2]}  # the contest's first two
+by_noise = {
+    noise: bl.compare(pair, bl.GaussianBandit(testbed.k, noise=noise), runs, steps, score_from=late)
+    for noise in (0, 1, 3)
+}
 
+# %% jupyter={"source_hidden": true}
+# Draw each agent's share of optimal pulls, with a panel for each level of noise.
+fig, axes = bl.figure(columns=len(by_noise), height=3, sharey=True, squeeze=False)
+for ax, (noise, contest) in zip(axes.flat, by_noise.items(), strict=True):
+    for (name, result), method in zip(contest.items(), ["greedy", "EpsilonGreedy"], strict=False):
+        share, t = result.optimal, range(1, result.steps + 1)
+        bl.band(ax, t, share.mean, share.sem, color=bl.COLOURS[method], label=name)
+        ax.text(t[-1], share.score.mean + 0.05, f"{name}: {share.score.mean:.0%}", ha="right")
+    ax.set(title=f"noise = {noise}", xlabel="Step", ylim=(0, 1.05))
+axes[0, 0].set_ylabel("Share of optimal pulls")
+fig
 
 # %% [markdown]
 # **Figure.** Noise slows ε-greedy's search for the best arm, but removing it makes the greedy agent
@@ -550,12 +570,21 @@ fig
 
 
 # %%
+@cache  # remembers its results, so no setting is simulated twice
+def short_life(epsilon, noise, k=testbed.k):
+    bandit = bl.GaussianBandit(k, noise=noise)
+    return bl.simulate(bl.EpsilonGreedy(epsilon), bandit, runs=600, steps=300)
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the two agents' rewards, with sliders for ε and the noise.
 def draw_contest(epsilon, noise):
-    rivals = {"greedy": bl.EpsilonGreedy(0), "ε-greedy": bl.EpsilonGreedy(epsilon)}
-    results = bl.compare(rivals, bl.GaussianBandit(noise=noise), runs=600, steps=300)
-    fig = bl.plot(results, "reward", limits={"reward": (-0.4, 1.9)})
-    lead = bl.difference(results["ε-greedy"], results["greedy"])
-    fig.suptitle(f"Over all 300 steps, ε-greedy leads by {lead:+.2f} a step")
+    greedy, rival = short_life(0, noise), short_life(epsilon, noise)
+    fig = bl.plot({"greedy": greedy, "ε-greedy": rival}, "reward", limits={"reward": (-0.4, 1.9)})
+    lead, error = bl.difference(rival, greedy)
+    verdict = f"{'leads' if lead > 0 else 'trails'} by {bl.Estimate(abs(lead), error)} a step"
+    title = f"Over all {rival.steps:,} steps, ε-greedy {verdict}"
+    fig.suptitle(title if epsilon else "With ε = 0 the two agents are the same")
     return fig
 
 
