@@ -16,13 +16,14 @@
 # In this chapter you will
 #
 # - build a bandit whose values drift,
-# - see why a constant step size forgets the past at a steady rate,
-# - find the step size that best balances noise against lag, and
-# - learn which step sizes make an estimate settle, and why we may not want it to.
+# - see why a constant step size forgets the past at a steady rate, and
+# - choose a step size that balances noise against lag.
 #
-# Allow about 80 minutes, with the exercises.
+# Allow about 75 minutes, with the exercises, or 45 without the three optional sections at the end.
 
 # %%
+from functools import cache
+
 import numpy as np
 
 import bandit_lib as bl
@@ -93,21 +94,23 @@ course.check("drifting_pull", my_drifting_pull)
 # %% [markdown]
 # We shall start ten arms level at 0, with $\delta = 0.01$ and $\sigma = 1$. One move is then a
 # hundredth of the noise, far too small to notice. But noise is forgotten after each pull, and moves
-# pile up. Their variances add, so after $t$ steps a value has wandered by about $\delta \sqrt{t}$.
-# After 10,000 steps the values have standard deviation 1, as on the testbed. Here is one such
-# machine, picked because its changes of leader are easy to see. Follow the top edge.
+# pile up. [Their variances add](00_start.ipynb#The-variance-of-a-sum), so after $t$ steps a value
+# has wandered by about $\delta \sqrt{t}$. After 10,000 steps the values have standard deviation 1,
+# as on the testbed. Here is one such machine, picked because its changes of leader are easy to see.
+# Follow the top edge.
 
 # %%
-drifting = bl.GaussianBandit(spread=0, drift=0.01)
-walks = bl.trace(bl.EpsilonGreedy(epsilon=0.1), drifting, steps=10_000, seed=6).values
-on_top = walks == walks.max(axis=1, keepdims=True)
+drifting, steps = bl.GaussianBandit(spread=0, drift=0.01), 10_000
+walks = bl.trace(bl.EpsilonGreedy(epsilon=0.1), drifting, steps, seed=6).values
 
+# %% jupyter={"source_hidden": true}
+# Draw every arm's true value, in colour while it is the highest.
+t, on_top = range(1, len(walks) + 1), walks == walks.max(axis=1, keepdims=True)
 fig, ax = bl.figure()
-ax.plot(range(1, 10_001), walks, color=bl.COLOURS["greedy"], alpha=0.4, linewidth=0.5)
-ax.plot(range(1, 10_001), np.where(on_top, walks, np.nan), linewidth=1.2)
+ax.plot(t, walks, color=bl.COLOURS["greedy"], alpha=0.4, linewidth=0.5)
+ax.plot(t, np.where(on_top, walks, np.nan), linewidth=1.2)
 ax.set(xlabel="Step", ylabel="True value")
 fig
-
 
 # %% [markdown]
 # **Figure.** Ten values drift apart, and the lead changes hands again and again. An arm is drawn
@@ -196,16 +199,18 @@ course.check("recency_weights", my_recency_weights)
 # find settings in which the first estimate outweighs every reward.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw the weights, with sliders for α and the number of rewards.
 def draw_weights(alpha, n):
     i = np.arange(1, n + 1)
     weights, first = alpha * (1 - alpha) ** (n - i), (1 - alpha) ** n
     fig, ax = bl.figure()
     ax.bar(0, first, color=bl.COLOURS["greedy"], label="first estimate")
     ax.bar(i, weights, color=bl.COLOURS["constant step"], label="rewards, constant step")
-    ax.plot(i, np.full(n, 1 / n), ".", label="rewards, sample average")
+    ax.plot(i, np.full(n, 1 / n), "k.", label="rewards, sample average")
     ax.set(xlabel="Reward i", ylabel="Weight", xticks=range(21), xlim=(-1, 21), ylim=(0, 1.03))
-    ax.set_title(f"The first estimate has {first:.0%} of the weight, the newest reward {alpha:.0%}")
+    share = "under 1%" if 0 < first < 0.01 else f"{first:.0%}"
+    ax.set_title(f"The first estimate has {share} of the weight, the newest reward {alpha:.0%}")
     fig.legend(loc="outside lower center", ncols=3, frameon=False)
     return fig
 
@@ -213,7 +218,7 @@ def draw_weights(alpha, n):
 course.explore(
     draw_weights,
     alpha=course.slider("α", [0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 1], 0.3),
-    n=course.slider("Rewards n", range(1, 21), 12),
+    n=course.slider("Rewards n", [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20], 12),
 )
 
 
@@ -228,35 +233,15 @@ course.explore(
 #
 # ## The experiment
 #
-# The agent is simpler than before, since it needs no counts. In the library it is
-# `bl.EpsilonGreedy` with a `step_size`. As in chapter 03, we feed ours the pulls of one of the
-# library's runs, and compare the estimates.
-
-
-# %%
-class ConstantStepper:
-    def __init__(self, k, rng, epsilon=0.1, alpha=0.1):
-        self.k, self.rng, self.epsilon, self.alpha = k, rng, epsilon, alpha
-        self.Q = np.zeros(k)
-
-    def select(self):
-        if self.rng.random() < self.epsilon:
-            return self.rng.integers(self.k)
-        return self.rng.choice(np.flatnonzero(self.Q == self.Q.max()))
-
-    def update(self, A, R):
-        self.Q[A] += self.alpha * (R - self.Q[A])
-
-
-# %%
-record = bl.trace(bl.EpsilonGreedy(epsilon=0.1, step_size=0.1), drifting, steps=1000)
-agent, agreed = ConstantStepper(10, np.random.default_rng(0)), 0
-for Q, A, R in zip(record.state.Q, record.actions, record.rewards, strict=True):
-    agreed += np.allclose(agent.Q, Q)
-    agent.update(A, R)
-print(f"The estimates agree at {agreed:,} of 1,000 steps.")
-
-# %% [markdown]
+# The agent is chapter 03's with a shorter `update`, since it needs no counts:
+#
+# ```python
+# def update(self, A, R):
+#     self.Q[A] += self.alpha * (R - self.Q[A])
+# ```
+#
+# In the library it is `bl.EpsilonGreedy` with a `step_size`.
+#
 # ### Exercise 4C: predict the contest
 #
 # Two agents with $\varepsilon = 0.1$ play the drifting machine for 10,000 steps. One uses sample
@@ -307,14 +292,15 @@ course.check("drift_prediction", my_prediction)
 # Watch for the curve that stops rising.
 
 # %%
+epsilon, alpha = 0.1, 0.1
 agents = {
-    "sample average": bl.EpsilonGreedy(epsilon=0.1),
-    "α = 0.1": bl.EpsilonGreedy(epsilon=0.1, step_size=0.1),
+    "sample average": bl.EpsilonGreedy(epsilon),
+    f"α = {alpha}": bl.EpsilonGreedy(epsilon, step_size=alpha),
 }
-results = bl.compare(agents, drifting, runs=2000, steps=10_000, score_from=9001)
+runs, late = 2000, steps * 9 // 10 + 1  # the table covers the last tenth of the steps
+results = bl.compare(agents, drifting, runs, steps, score_from=late)
 print(results)
 bl.plot(results)
-
 
 # %% [markdown]
 # **Figure.** Under drift the constant step keeps improving, while the sample average levels off at
@@ -353,18 +339,27 @@ def track(alphas, drift, noise, runs=200, first=0.0, seed=0):
 # both ends of the $\alpha$ slider. The estimate is poor at each, but is it poor in the same way?
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw both estimates of one drifting arm, with sliders for α, the drift and the noise.
+@cache
+def follow(alpha, drift, noise):
+    """Return one run's values and estimates, and the mean squared error of all the runs."""
+    q, Q = track([alpha] * 1000 if alpha else 1 / np.arange(1, 1001), drift, noise)
+    squares = (Q - q)[len(q) // 2 :] ** 2
+    shown = 7 % q.shape[1]
+    return q[:, shown].copy(), Q[:, shown].copy(), bl.estimate(squares.mean(axis=0))
+
+
 def draw_tracking(alpha, drift, noise):
-    q, Q = track([alpha] * 1000, drift, noise)
-    _, average = track(1 / np.arange(1, 1001), drift, noise)
+    q, constant, error = follow(alpha, drift, noise)
+    _, average, rival = follow(None, drift, noise)
     fig, ax = bl.figure(height=4)
-    ax.plot(Q[:, 7], color=bl.COLOURS["constant step"], linewidth=1, label="constant step")
-    ax.plot(average[:, 7], color=bl.COLOURS["EpsilonGreedy"], label="sample average")
-    ax.plot(q[:, 7], color=bl.COLOURS["truth"], linewidth=1, label="true value")
-    ax.set(xlabel="Pulls so far", ylabel="Value", ylim=(-4, 4.5))
-    errors = [np.mean((estimate - q)[500:] ** 2) for estimate in (Q, average)]
-    ax.set_title(f"Mean squared error: constant {errors[0]:.3f}, sample average {errors[1]:.3f}")
-    fig.legend(loc="outside lower center", ncols=3, frameon=False)
+    ax.plot(constant, color=bl.COLOURS["constant step"], linewidth=1, label="constant step")
+    ax.plot(average, "--", color=bl.COLOURS["EpsilonGreedy"], label="sample average")
+    ax.plot(q, color=bl.COLOURS["truth"], linewidth=1, label="true value")
+    ax.set(xlabel="Pulls so far", ylabel="Value", xlim=(0, len(q)), ylim=(-4, 4.5))
+    ax.set_title(f"Mean squared error with a constant step: {error}\nWith the average: {rival}")
+    bl.label_lines(ax)
     return fig
 
 
@@ -418,14 +413,41 @@ course.check("tune_tracking_step", my_alphas)
 # ```
 #
 # Each is $\delta / \sigma$. Faster drift spoils old rewards sooner, and with less noise we need
-# fewer of them. The text now derives this rule.
+# fewer of them.
 #
 # </details>
 
 # %% [markdown]
-# We can work the error out exactly. Let $D_n = Q_n - q_n$ be the estimation error just before the
-# $n$-th update. The reward is $R_n = q_n + X_n$, where $X_n$ is its noise, and then the value moves
-# by $W_n$. So
+# ## When the rule misleads
+#
+# For one arm that drifts slowly, the best step size is close to $\delta / \sigma$. Our ten arms
+# have $\delta = 0.01$ and $\sigma = 1$, so it seems that the experiment used a step ten times too
+# large. Let us correct it, with fewer runs to save time.
+
+# %%
+small = 0.01
+corrected = {f"α = {small}": bl.EpsilonGreedy(epsilon, step_size=small)}
+bl.compare(corrected, drifting, min(runs, 500), steps, score_from=late)
+
+# %% [markdown]
+# The "best" step size pulls the best arm 50% of the time on these 500 machines, and about 55% on a
+# larger sample. That is some 20 points behind $\alpha = 0.1$.
+#
+# The rule is right, but we asked it the wrong question. It assumes a pull at every step, and in the
+# bandit only the greedy arm gets anything like that. Each of the others is pulled with probability
+# $\varepsilon / k$, once in 100 steps, and in that time it drifts by $0.01 \sqrt{100} = 0.1$. For
+# those arms the rule suggests $\alpha = 0.1$, and it is among them that the next leader must be
+# spotted. A step size forgets by the pull, while the world changes by the clock.
+#
+# That completes the main line of the chapter, and you may go straight to the
+# [summary](#Summary). The three sections between are for readers who want the mathematics.
+
+# %% [markdown]
+# ## Where the rule comes from (optional)
+#
+# This section derives $\delta / \sigma$, and you may skip it if the sliders convinced you. Let
+# $D_n = Q_n - q_n$ be the estimation error just before the $n$-th update. The reward is
+# $R_n = q_n + X_n$, where $X_n$ is its noise, and then the value moves by $W_n$. So
 #
 # $$
 # \begin{aligned}
@@ -435,7 +457,7 @@ course.check("tune_tracking_step", my_alphas)
 # $$
 #
 # Square both sides and take expectations. $X_n$ and $W_n$ have mean 0, and are independent of each
-# other and of $D_n$, so the cross terms vanish:
+# other and of $D_n$, so [the cross terms vanish](00_start.ipynb#Why-cross-terms-vanish):
 #
 # $$
 # \mathbb{E}[D_{n+1}^2] = (1 - \alpha)^2 \, \mathbb{E}[D_n^2] + \alpha^2 \sigma^2 + \delta^2.
@@ -455,16 +477,24 @@ course.check("tune_tracking_step", my_alphas)
 # simulation with $\delta = 0.01$ and $\sigma = 1$, and look for the bottom of the valley.
 
 # %%
-alphas, measured = np.array([0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]), []
-for alpha in alphas:
-    q, Q = track([alpha] * 3000, drift=0.01, noise=1)
-    measured.append(bl.estimate(np.mean((Q - q)[2000:] ** 2, axis=0)))
+measured = {}
+for step_size in [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]:
+    q, Q = track([step_size] * 3000, drifting.drift, drifting.noise)
+    settled = (Q - q)[len(q) * 2 // 3 :]  # the last third
+    measured[step_size] = bl.estimate(np.mean(settled**2, axis=0))
 
+
+def M(alpha):
+    return ((alpha * drifting.noise) ** 2 + drifting.drift**2) / (alpha * (2 - alpha))
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the formula as a line, and the measurements as dots.
 fig, ax = bl.figure()
-a = np.geomspace(0.002, 1, 100)
-ax.plot(a, (a**2 + 0.01**2) / (a * (2 - a)), color=bl.COLOURS["truth"], lw=1, label="formula")
+grid = np.geomspace(min(measured), max(measured), 100)
+ax.plot(grid, M(grid), color=bl.COLOURS["truth"], linewidth=1, label="formula")
 style = {"color": bl.COLOURS["constant step"], "marker": "o", "linestyle": ""}
-bl.band(ax, alphas, *np.transpose(measured), label="simulation", **style)
+bl.band(ax, list(measured), *np.transpose(list(measured.values())), label="simulation", **style)
 ax.set(xlabel="Step size α", ylabel="Mean squared error", xscale="log", yscale="log")
 bl.label_lines(ax)
 fig
@@ -473,26 +503,14 @@ fig
 # **Figure.** The formula matches the simulation. For one arm that is pulled at every step, the best
 # step size is 0.01.
 #
-# Its mean squared error is a fifth of that at $\alpha = 0.1$. It seems that our experiment used a
-# step ten times too large, so let us correct it, with fewer runs to save time.
-
-# %%
-corrected = {"α = 0.01": bl.EpsilonGreedy(epsilon=0.1, step_size=0.01)}
-bl.compare(corrected, drifting, runs=500, steps=10_000, score_from=9001)
-
-
-# %% [markdown]
-# The "best" step size pulls the best arm only about half the time, far behind $\alpha = 0.1$. The
-# formula is right, but we asked it the wrong question. It assumes a pull at every step, and in the
-# bandit only the greedy arm gets anything like that. Each of the others is pulled with probability
-# $\varepsilon / k$, once in 100 steps, and in that time it drifts by $0.01 \sqrt{100} = 0.1$. For
-# those arms the rule suggests $\alpha = 0.1$, and it is among them that the next leader must be
-# spotted. A step size forgets by the pull, while the world changes by the clock.
+# Its mean squared error is a fifth of that at $\alpha = 0.1$. To the right of the valley the error
+# is nearly all noise, and to the left it is nearly all lag.
 #
-# ## Step sizes that settle
+# ## Step sizes that settle (optional)
 #
-# We have met two schedules, $\alpha_n = 1/n$ and a constant. Any sequence of step sizes between 0
-# and 1 makes some weighted average.
+# We have met two schedules, $\alpha_n = 1/n$ and a constant, but any sequence of step sizes between
+# 0 and 1 makes some weighted average. This section asks which of them converge. You may skip it,
+# as no later chapter depends on the answer.
 #
 # ### Exercise 4E: the weights of any schedule
 #
@@ -574,17 +592,21 @@ course.check("varying_step_weights", my_varying_step_weights)
 # runs come to rest, and where.
 
 # %%
-n = np.arange(1, 10_001)
+n = np.arange(1, steps + 1)
 schedules = {"1/n": 1 / n, "1/(n + 1)²": 1 / (n + 1) ** 2, "1/√n": n**-0.5, "0.1": [0.1] * len(n)}
-shown = np.unique(np.geomspace(1, 10_000, 120).astype(int))  # evenly spaced on a log axis
+paths = {
+    name: track(alphas, drift=0, noise=1, runs=20, first=2)[1] for name, alphas in schedules.items()
+}
 
-fig, axes = bl.figure(columns=4, height=2.8, sharey=True)
-for ax, (name, schedule) in zip(axes, schedules.items(), strict=True):
-    _, Q = track(schedule, drift=0, noise=1, runs=20, first=2.0)
+# %% jupyter={"source_hidden": true}
+# Draw the runs, with a panel for each schedule.
+fig, axes = bl.figure(columns=len(paths), height=2.8, sharey=True, squeeze=False)
+for ax, (name, Q) in zip(axes.flat, paths.items(), strict=True):
+    shown = np.unique(np.geomspace(1, len(Q), 120).astype(int))  # evenly spaced on a log axis
     ax.plot(shown, Q[shown - 1], color=bl.COLOURS["EpsilonGreedy"], linewidth=0.4, alpha=0.5)
     ax.axhline(0, color=bl.COLOURS["truth"], linestyle="--", linewidth=1)
     ax.set(title=f"step size {name}", xlabel="Pull n", xscale="log")
-axes[0].set_ylabel("Estimate")
+axes[0, 0].set_ylabel("Estimate")
 fig
 
 # %% [markdown]
@@ -597,14 +619,17 @@ fig
 # slowly. The conditions are **sufficient**, not necessary: a schedule that fails them merely has no
 # guarantee from this theorem.
 #
-# The constant step fails the second condition on purpose. Put $\delta = 0$ in our formula for $M$,
-# and its variance settles at $\alpha \sigma^2 / (2 - \alpha)$, a standard deviation of 0.23 here.
-# That restlessness is the price of being ready for change. An estimate that has come to rest can no
-# longer follow anything, which is why constant steps are so common in practice.
+# The constant step fails the second condition on purpose. Its variance settles at
+# $\alpha \sigma^2 / (2 - \alpha)$, the last section's $M$ with $\delta = 0$, which is a standard
+# deviation of 0.23 here. That restlessness is the price of being ready for change. An estimate that
+# has come to rest can no longer follow anything, which is why constant steps are so common in
+# practice.
 #
-# One blemish remains. A constant step keeps some weight on $Q_1$, which biases its early estimates:
-# even averaged over many runs, they lean towards $Q_1$. We can remove that and still forget at a
-# steady rate.
+# ## Forgetting the first estimate (optional)
+#
+# A constant step keeps some weight on $Q_1$, which biases its early estimates: even averaged over
+# many runs, they lean towards $Q_1$. We can remove that and still forget at a steady rate. The
+# exercise builds on 4E, so skip it if you skipped that.
 #
 # ### Exercise 4F: a constant step without the bias
 #
@@ -673,11 +698,11 @@ course.check("unbiased_step_weights", my_weights)
 #   about $1/\alpha$ rewards.
 # - A large step chases noise and a small one lags. For slow drift the best is near
 #   $\delta / \sigma$, where $\delta$ is the drift *between pulls* of the arm.
-# - On a stationary arm, $\sum \alpha_n = \infty$ and $\sum \alpha_n^2 < \infty$ are enough for
-#   convergence. A constant step gives up convergence in order to keep tracking.
+# - A shrinking step size can make an estimate converge. A constant one gives that up in order to
+#   keep tracking.
 #
-# We have treated the lingering first estimate as a blemish. The next chapter chooses it on purpose,
-# and makes even a greedy agent explore.
+# A constant step never quite lets go of the first estimate. The next chapter chooses that estimate
+# on purpose, and makes even a greedy agent explore.
 #
 # [← 03 · The incremental form](03_incremental_form.ipynb) · [Contents](00_start.ipynb) ·
 # [05 · Optimistic initial values →](05_optimistic_values.ipynb)

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import numpy as np
 import sympy
 
@@ -6,131 +8,125 @@ from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("04_nonstationarity")
-code = chapter.definitions()
-track = code["track"]
-DRIFTING = bl.GaussianBandit(spread=0, drift=0.01)
-RUNS = 600
 
 
-def settled(alpha, drift, noise=1):
-    return ((alpha * noise) ** 2 + drift**2) / (alpha * (2 - alpha))
-
-
-def squared_error(alphas, drift, noise, seed, start=500):
-    q, Q = track(alphas, drift, noise, seed=seed)
-    return bl.estimate(np.mean((Q - q)[start:] ** 2, axis=0))
-
-
-def test_values_spread_as_on_the_testbed(other_seed):
-    *_, last = bl.play(bl.EpsilonGreedy(1), DRIFTING, 100, 10_000, other_seed)
+def test_values_spread_as_on_the_testbed(run):
+    *_, last = bl.play(bl.EpsilonGreedy(1), run.drifting, 100, run.steps, run.shift)
     chapter.says(
-        "After 10,000 steps the values have standard deviation «1»",
+        "After «10,000» steps the values have standard deviation «1»",
+        run.steps,
         last.values.std(),
         within=4 / np.sqrt(2 * last.values.size),
     )
 
 
-def test_the_lead_changes_hands():
-    leaders = bl.trace(bl.EpsilonGreedy(0.1), DRIFTING, 10_000, seed=6).values.argmax(axis=1)
-    changes = np.count_nonzero(np.diff(leaders[499::500]))
+def test_the_lead_changes_hands(printed):
+    changes = np.count_nonzero(np.diff(printed.walks.argmax(axis=1)[499::500]))
     chapter.says("the lead changes hands again and again", holds=changes >= 3)
 
 
-def test_the_length_of_the_memory():
-    shares = [1 - track([1 / m] * (m + 1), 0, 0, 1, first=1.0)[1][-1, 0] for m in (5, 10, 100)]
-    chapter.says("hold about two thirds of the weight", holds=np.allclose(shares, 2 / 3, atol=0.04))
+def test_the_length_of_the_memory(printed):
+    widget = printed.cell("def draw_weights")
+    for n in (5, 10, 20):
+        _, rewards = widget.at(alpha=1 / n, n=n).shown.axes[0].containers
+        share = rewards.datavalues.sum()
+        chapter.says("hold about two thirds of the weight", holds=abs(share - 2 / 3) < 0.04)
 
 
-def test_plain_code_agrees_with_the_library(other_seed):
-    library = bl.EpsilonGreedy(0.1, step_size=0.1)
-    run = bl.trace(library, DRIFTING, seed=other_seed)
-    agent = code["ConstantStepper"](10, None)
-    for A, R in zip(run.actions[:-1], run.rewards[:-1], strict=True):
-        agent.update(A, R)
-    assert np.allclose(agent.Q, run.state.Q[-1])
-    twins = {"plain": code["ConstantStepper"], "library": library}
-    gap = bl.difference(*bl.compare(twins, bl.GaussianBandit(), 60, 300, other_seed).values())
-    assert abs(gap.mean) < 4 * gap.sem
+def test_the_printed_update_is_the_librarys(printed):
+    (listing,) = (c.source for c in chapter.cells if "def update(self" in c.source)
+    exec(listing.split("```")[1].removeprefix("python"), names := {})
+    record = bl.trace(printed.agents["α = 0.1"], printed.drifting)
+    agent = SimpleNamespace(Q=np.zeros(printed.drifting.k), alpha=printed.alpha)
+    for A, R in zip(record.actions[:-1], record.rewards[:-1], strict=True):
+        names["update"](agent, A, R)
+    chapter.says("In the library it is", holds=np.allclose(agent.Q, record.state.Q[-1]))
 
 
-def test_the_contest(other_seed):
-    average, constant, timid = (
-        bl.simulate(bl.EpsilonGreedy(0.1, a), DRIFTING, RUNS, 10_000, other_seed, score_from=9001)
-        for a in (None, 0.1, 0.01)
+def test_the_contest(run):
+    average, constant = run.results.values()
+    chapter.says_about(
+        "pulls the best arm «45%» of the time and earns «1.04» a step. The constant step reaches "
+        "«76%»",
+        average.optimal.score,
+        average.reward.score,
+        constant.optimal.score,
+        rounding=0.005,
+        run=run,
     )
-
-    def slack(sem):  # four standard errors of our mean less the chapter's, and its rounding
-        return 4 * sem * np.sqrt(1 + RUNS / 2000) + 0.005
-
-    for quote, result in {
-        "pulls the best arm «45%» of the time and earns «1.04» a step": average,
-        "The constant step reaches «76%» and earns about «1.3»": constant,
-    }.items():
-        means, sems = zip(result.optimal.score, result.reward.score, strict=True)
-        chapter.says(quote, *means, within=tuple(map(slack, sems)))
-    best = average.best[9000:].mean()  # the largest of ten normals has standard deviation 0.59
-    chapter.says("the best possible is «1.48»", best, within=slack(0.59 / np.sqrt(RUNS)))
-
-    def climb(result):  # its standard error is at most the sum of the two stretches'
-        early, late = slice(2000, 3000), slice(9000, None)
-        mean, sem = result.optimal.mean, result.optimal.sem
-        return mean[late].mean() - mean[early].mean(), sem[late].mean() + sem[early].mean()
-
-    (flat, sem), (rise, _) = climb(average), climb(constant)
+    chapter.says_about("and earns about «1.3»", constant.reward.score, rounding=0.05, run=run)
+    chance = 4 * 0.59 / np.sqrt(run.runs)  # the largest of ten normals has standard deviation 0.59
+    best = average.best[run.late - 1 :].mean()
+    chapter.says("the best possible is «1.48»", best, within=run.slack(0.005, chance))
+    flat, rise = (
+        r.optimal.score.mean - r.optimal.mean[2000:3000].mean() for r in run.results.values()
+    )
     chapter.says(
         "the constant step keeps improving, while the sample average levels off",
-        holds=rise > max(flat, 0.05) and abs(flat) < 4 * sem,
+        holds=rise > 0.1 and abs(flat) < 4 * np.sqrt(2) * average.optimal.score.sem,
     )
     chapter.says("so that any pull is optimal", holds=average.optimal.mean[0] == 1)
-    share, behind = timid.optimal.score, bl.difference(constant, timid, "optimal")
+
+
+def test_the_rule_misleads(run):
+    (timid,) = run.cell("corrected =").shown.values()
+    share, rival = timid.optimal.score, run.results["α = 0.1"].optimal.score
+    if not run.shift:
+        chapter.says(
+            "«50%» of the time on these «500» machines", share.mean, timid.runs, within=0.005
+        )
+    chapter.says_about("and about «55%» on a larger sample", share, rounding=0)
+    behind = bl.Estimate(100 * (rival.mean - share.mean), 100 * np.hypot(rival.sem, share.sem))
+    chapter.says_about("some «20» points behind", behind, rounding=0)
     chapter.says(
-        "only about half the time, far behind",
-        holds=abs(share.mean - 0.5) < 0.03 + 4 * share.sem and behind.mean > 0.15,
+        r"have $\delta = «0.01»$ and $\sigma = «1»$, so it seems that the experiment used",
+        run.drifting.drift,
+        run.drifting.noise,
+        holds=run.small == run.drifting.drift / run.drifting.noise == run.alpha / 10,
     )
+    chapter.says("once in «100» steps", run.drifting.k / run.epsilon)
 
 
-def test_the_tracking_widget(other_seed):
-    def winner(drift):
-        schedules = {a: [a] * 1000 for a in (0.005, 0.1, 1)} | {"1/n": 1 / np.arange(1, 1001)}
-        return min(schedules, key=lambda a: squared_error(schedules[a], drift, 1, other_seed))
-
-    chapter.says("The sample average is smooth, and is left behind", holds=winner(0.05) == 0.1)
-    chapter.says("Set the drift to 0 and the sample average wins", holds=winner(0) == "1/n")
+def best_on_the_slider(run, drift, noise, *rivals):
+    alphas = [alpha for _, alpha in run.cell("def follow").shown.controls["alpha"].options]
+    return min([*alphas, *rivals], key=lambda alpha: run.follow(alpha, drift, noise)[2].mean)
 
 
-def test_the_sliders_lead_to_an_answer_that_passes():
-    def best(drift, noise):
-        alphas = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
-        return min(alphas, key=lambda a: squared_error([a] * 1000, drift, noise, seed=0))
-
-    found = {"slow": best(0.02, 1), "fast": best(0.1, 1), "quiet": best(0.1, 0.5)}
-    chapter.says('{"slow": «0.02», "fast": «0.1», "quiet": «0.2»}', *found.values())
-    assert course.check("tune_tracking_step", found).passed
+def test_the_tracking_widget(run):
+    constant, average = (run.follow(alpha, 0.05, 1)[2].mean for alpha in (0.1, None))
+    chapter.says("The sample average is smooth, and is left behind", holds=average > 5 * constant)
+    winner = best_on_the_slider(run, 0, 1, None)
+    chapter.says("Set the drift to 0 and the sample average wins", holds=winner is None)
 
 
-def test_the_formula_for_the_error(other_seed):
-    alphas = [0.002, 0.005, 0.01, 0.02, 0.1, 1]
-    errors = {a: squared_error([a] * 3000, 0.01, 1, other_seed, start=2000) for a in alphas}
+def test_the_sliders_lead_to_an_answer_that_passes(printed):
+    drifts = chapter.numbers(r"| Drift $\delta$ | «0.02» | «0.1» | «0.1» |")
+    noises = chapter.numbers(r"| Noise $\sigma$ | «1» | «1» | «0.5» |")
+    found = [best_on_the_slider(printed, *arm) for arm in zip(drifts, noises, strict=True)]
+    chapter.says('{"slow": «0.02», "fast": «0.1», "quiet": «0.2»}', *found)
+    answer = dict(zip(["slow", "fast", "quiet"], found, strict=True))
+    assert course.check("tune_tracking_step", answer).passed
+
+
+def test_the_formula_for_the_error(run):
+    errors = run.measured
     chapter.says(
         "The formula matches the simulation",
-        holds=all(abs(mean - settled(a, 0.01)) < 4 * sem for a, (mean, sem) in errors.items()),
+        holds=all(abs(mean - run.M(a)) < 4 * sem for a, (mean, sem) in errors.items()),
     )
     chapter.says("the best step size is «0.01»", min(errors, key=errors.get))
-    ratio = settled(0.01, 0.01) / settled(0.1, 0.01)
-    chapter.says("Its mean squared error is a fifth of that at", holds=round(1 / ratio) == 5)
+    ratio = run.M(0.1) / run.M(0.01)
+    chapter.says("Its mean squared error is a fifth of that at", holds=round(ratio) == 5)
 
 
-def test_the_four_schedules(other_seed):
-    n = np.arange(1, 10_001)
-    average, hasty, root, constant = (
-        track(alphas, 0, 1, runs=200, first=2.0, seed=other_seed)[1]
-        for alphas in (1 / n, 1 / (n + 1) ** 2, n**-0.5, np.full(10_000, 0.1))
-    )
+def test_the_four_schedules(run):
+    more = run.cell("schedules = ").again({"runs=20": "runs=200"})
+    average, hasty, root, constant = more.paths.values()
     sizes = [np.sqrt(np.mean(Q[[99, -1]] ** 2, axis=1)) for Q in (average, root)]
     chapter.says("close in on the true value", holds=all(b < a / 2 for a, b in sizes))
     chapter.says("converges anyway, though slowly", holds=sizes[1][1] > 3 * sizes[0][1])
-    end = bl.estimate(hasty[-1])
-    chapter.says("half of the first estimate stays for ever", holds=abs(end.mean - 1) < 4 * end.sem)
+    kept = bl.estimate(hasty[-1] / hasty[0])
+    chapter.says("half of the first estimate stays", holds=abs(kept.mean - 0.5) < 4 * kept.sem)
     late = constant[1000::100]  # far enough apart to be independent
     slack = 0.005 + 4 * 0.23 / np.sqrt(2 * late.size)
     chapter.says("a standard deviation of «0.23» here", late.std(), within=slack)
@@ -144,3 +140,21 @@ def test_the_unbiased_weights_are_those_of_the_recursion():
     exec(chapter.exercises["unbiased_step_weights"].solution_code, names := {})
     formula = sympy.sympify(names["my_weights"]["R_i"])
     assert weights == [0] + [formula.subs({"alpha": alpha, "n": 5, "i": i}) for i in range(1, 6)]
+
+
+def test_later_cells_follow_edits():
+    edited = chapter.edited(
+        {
+            "drift=0.01), 10_000": "drift=0.05, k=4), 500",
+            "alpha = 0.1, 0.1": "alpha = 0.2, 0.3",
+            "late = 2000": "late = 25",
+            "small = 0.01": "small = 0.05",
+            "runs=200,": "runs=5,",
+            '"1/n": 1 / n,': '"1/n": 1 / n, "2/(n + 1)": 2 / (n + 1),',
+        }
+    )
+    timid = edited.cell("corrected =").shown["α = 0.05"]
+    assert timid.agent == bl.EpsilonGreedy(0.2, 0.05)
+    assert abs(bl.difference(timid, edited.results["α = 0.3"]).mean) < 1  # the same experiment
+    assert min(edited.measured, key=edited.measured.get) == 0.05
+    assert len(edited.cell("for each schedule").shown.axes) == 5
