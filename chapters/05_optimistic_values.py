@@ -18,10 +18,10 @@
 #
 # - work out how long an initial estimate lasts,
 # - make a purely greedy agent explore, by promising it too much,
-# - explain a spike that survives averaging over 2,000 runs, and
+# - find how much optimism a short run can afford, and
 # - see why this kind of exploration runs out.
 #
-# Allow about 50 minutes, with the exercises.
+# Allow about 50 minutes, with the exercises, or 40 without the optional section.
 
 # %%
 import numpy as np
@@ -275,7 +275,8 @@ course.step_through(optimistic, machine, steps=150, seed=0, start=40)
 # %%
 realistic = bl.EpsilonGreedy(epsilon=0.1, step_size=0.1, initial=0)
 agents = {"optimistic": optimistic, "realistic": realistic}
-results = bl.compare(agents, testbed, runs=2000, steps=1000, score_from=901)
+runs, steps = 2000, 1000
+results = bl.compare(agents, testbed, runs, steps, score_from=steps * 9 // 10 + 1)
 print(results)
 bl.plot(results)
 
@@ -290,14 +291,16 @@ bl.plot(results)
 # The two agents pay for their knowledge on different terms. The realist spends a tenth of its pulls
 # on exploring, for ever. The optimist pays nearly everything in advance, and its exploring dies
 # away as the bias does. Which is the better bargain depends on how long the run is. At step 100 the
-# optimist has lost about twice as much as the realist, and it takes until about step 700 to make
+# optimist has lost about twice as much as the realist, and it takes until about step 650 to make
 # that up.
 #
-# ## The spike
+# The odd thing is the spike near the start of the optimist's curves. It has almost no effect on the
+# totals, so you may skip the next section, which explains it.
 #
-# The odd thing is the spike near the start of the optimist's curves. It is far too tall to be
-# noise, since each point is an average of 2,000 independent runs. Something must be happening at
-# the same step in nearly all of them.
+# ## The spike (optional)
+#
+# Each point on the curve is an average of 2,000 independent runs, so the spike is far too tall to
+# be noise. Something must be happening at the same step in nearly all of them.
 #
 # ### Exercise 5D: predict the spike
 #
@@ -344,13 +347,12 @@ course.check("optimism_spike", my_prediction)
 #
 # The first $k$ steps try each arm once, so step $k + 1$ is the first at which the agent compares
 # rewards. In the second hint, the good arm leads with 4.7 and then drops to 4.43, below the 4.5 of
-# an arm that has paid nothing at all. The text goes through it in full.
+# an arm that has paid nothing at all.
 #
 # </details>
 
 # %% [markdown]
-# Here is a close view of the first 40 steps, on machines of three sizes. Find the tallest peak of
-# each curve, and see what follows it.
+# Here is a close view of the first 40 steps, on machines of three sizes. Find each tallest peak.
 
 # %%
 by_size = {
@@ -363,47 +365,16 @@ bl.plot(by_size, "optimal", limits={"optimal": (0, 0.6)})
 # **Figure.** The spike comes just after the agent has tried each of its $k$ arms once: at step 6,
 # 11 or 21, which is $k + 1$.
 #
-# Follow the ten-armed case. A first reward $R$ takes an estimate from 5 to $4.5 + 0.1 R$. That is
-# below 5 unless $R$ reaches 5, which almost never happens, so an untried arm always beats a tried
-# one. The first ten steps therefore visit the ten arms in random order, and each step has one
-# chance in ten of being optimal.
-#
-# At step 11 every estimate has the form $4.5 + 0.1 R$. The optimism is the same for all and cancels
-# out of the comparison, so the agent picks the arm with the highest first reward. One noisy reward
-# is real evidence, and that arm is the best one in 43% of runs.
-#
-# But the winner's lead is slim, since a whole unit of reward adds only 0.1 to an estimate. Its
-# second pull takes about 0.36 off its estimate, another tenth of the bias. So at step 12 the agent
-# nearly always moves on to the runner-up, and the share drops to 25%. It then works down the list,
-# through ever less likely candidates. A second, lower bump follows just after step 20, as the third
-# round begins. By then the runs are falling out of step with one another, and averaging smooths the
-# rest away.
-#
-# If this account is right, the spike needs two things: a $Q_1$ so high that every run begins with a
-# full round, and a constant step size to keep the disappointment going afterwards. Let us take each
-# away in turn, and see which half of the spike survives: the rise, the fall, or neither.
-
-# %%
-variants = {
-    "Q₁ = 5, α = 0.1": optimistic,
-    "Q₁ = 5, average": bl.EpsilonGreedy(epsilon=0, initial=5),
-    "Q₁ = 0.5, α = 0.1": bl.EpsilonGreedy(epsilon=0, step_size=0.1, initial=0.5),
-}
-early = bl.compare(variants, testbed, runs=10_000, steps=40)
-bl.plot(early, "optimal", limits={"optimal": (0, 0.7)})
-
-
-# %% [markdown]
-# **Figure.** With a sample average the curve leaps at step 11 and stays up. With mild optimism it
-# does not leap at all.
-#
-# Under the sample average, optimism buys exactly one pull of each arm. After that $Q_1$ is gone and
-# the agent is plainly greedy, so nothing pushes it off the winner. With $Q_1 = 0.5$, a good reward
-# *raises* an estimate, so each run breaks off its first round at a different step.
+# On ten arms, a first reward $R$ takes an estimate from 5 down to $4.5 + 0.1 R$, so the first ten
+# steps try every arm. At step 11 the optimism is the same for all and cancels, and the agent picks
+# the arm with the highest first reward. That arm is the best one in 43% of runs. But its lead is
+# slim, and a second pull costs it another tenth of its bias. So at step 12 the agent nearly always
+# moves on, and the share drops to 25%. Later rounds leave only ripples, as the runs fall out of
+# step with one another.
 #
 # ## How much optimism?
 #
-# Both of those variants are ahead at step 40, which suggests that 5 is more optimism than a short
+# The optimist took hundreds of steps to repay its slow start, so 5 is more optimism than a short
 # run can afford. Too little has its own cost: if ordinary arms don't disappoint, the agent keeps
 # the first one that it meets. And "little" has no meaning until we know what the machine pays.
 #
@@ -414,15 +385,21 @@ bl.plot(early, "optimal", limits={"optimal": (0, 0.7)})
 
 
 # %%
-def draw_regret(initial, alpha):
+def short_run(initial, alpha):
     agent = bl.EpsilonGreedy(epsilon=0, step_size=alpha, initial=initial)
-    result = bl.simulate(agent, bl.GaussianBandit(mean=3), runs=400, steps=200)
+    return bl.simulate(agent, bl.GaussianBandit(mean=3), runs=400, steps=200)
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the regret, with sliders for Q₁ and α.
+def draw_regret(initial, alpha):
+    result = short_run(initial, alpha)
+    regret, T = result.regret, result.steps
     fig, ax = bl.figure()
-    regret = result.regret
-    bl.band(ax, range(1, 201), regret.mean, regret.sem, color=bl.COLOURS["optimistic"])
+    bl.band(ax, range(1, T + 1), regret.mean, regret.sem, color=bl.COLOURS["optimistic"])
     ax.axhline(50, color="black", linestyle=":", label="target")
-    ax.set(xlabel="Step", ylabel="Regret", xlim=(0, 200), ylim=(0, 330))
-    ax.set_title(f"Q₁ = {initial:g}, α = {alpha:g}: regret {regret.score:.1f} after 200 steps")
+    ax.set(xlabel="Step", ylabel="Regret", xlim=(0, T), ylim=(0, 1.65 * T))
+    ax.set_title(f"Q₁ = {initial:g}, α = {alpha:g}: regret {regret.score} after {T:,} steps")
     bl.label_lines(ax)
     return fig
 
@@ -530,20 +507,21 @@ course.check("optimism_after_change", my_winners)
 
 # %% [markdown]
 # Each change is a few lines. The library calls a bandit's `advance` after every step, and
-# `state.values` holds the true values, with a row for each arm and a column for each run.
+# `state.values` holds the true values, with a row for each arm and a column for each run. The
+# change comes where the first experiment ended.
 
 
 # %%
 class Promoted(bl.GaussianBandit):
     def advance(self, state, A, t):
-        if t == 1000:
+        if t == steps:
             is_worst = state.values == state.values.min(axis=0)
             state.values = np.where(is_worst, state.values.max(axis=0) + 1, state.values)
 
 
 class Redrawn(bl.GaussianBandit):
     def advance(self, state, A, t):
-        if t == 1000:
+        if t == steps:
             state.values = state.rng.standard_normal(state.values.shape)
 
 
@@ -552,8 +530,10 @@ class Redrawn(bl.GaussianBandit):
 # promotion. Every curve must collapse at step 1,001, so look at how far each one climbs back.
 
 # %%
-agents["both"] = bl.EpsilonGreedy(epsilon=0.1, step_size=0.1, initial=5)
-promoted = bl.compare(agents, Promoted(), runs=1000, steps=2000, score_from=1901)
+both = bl.EpsilonGreedy(realistic.epsilon, optimistic.step_size, optimistic.initial)
+trio = agents | {"both": both}
+longer = {"runs": min(runs, 1000), "steps": 2 * steps, "score_from": steps + steps * 9 // 10 + 1}
+promoted = bl.compare(trio, Promoted(testbed.k), **longer)
 print(promoted)
 bl.plot(promoted, "optimal")
 
@@ -575,7 +555,7 @@ bl.plot(promoted, "optimal")
 # The redraw is the more violent change, and yet it is the easier one for the optimist.
 
 # %%
-bl.compare(agents, Redrawn(), runs=1000, steps=2000, score_from=1901)
+bl.compare(trio, Redrawn(testbed.k), **longer)
 
 # %% [markdown]
 # Here the optimist earns the most, 1.44 a step against the realist's 1.34. Its favourite has become
@@ -595,8 +575,6 @@ bl.compare(agents, Redrawn(), runs=1000, steps=2000, score_from=1901)
 #   forgets it at the first pull. A constant step size fades it by a factor of $1 - \alpha$ a pull.
 # - A high $Q_1$ makes a greedy agent explore, because whichever arm it pulls disappoints it. The
 #   cost comes early, and on the testbed the agent ends ahead of ε-greedy.
-# - The spike at step $k + 1$ is the moment when every run has tried each arm once, and picks the
-#   one that paid most.
 # - How high is high enough depends on the rewards, and the drive to explore is temporary. It misses
 #   a neglected arm that gets better.
 #

@@ -4,39 +4,34 @@ import bandit_lib as bl
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("05_optimistic_values")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.GaussianBandit(values=[0.2, 1.2, 0.6, -0.5])
-OPTIMIST = bl.EpsilonGreedy(0, 0.1, initial=5)
-REALIST = bl.EpsilonGreedy(0.1, 0.1)
-TRIO = {"optimist": OPTIMIST, "realist": REALIST, "both": bl.EpsilonGreedy(0.1, 0.1, initial=5)}
 
 
-def test_the_bias_fades(other_seed):
-    arm = bl.GaussianBandit(values=[0])
-    left = [step.state.Q.mean() / 5 for step in bl.play(OPTIMIST, arm, 4000, 45, other_seed)]
+def test_the_bias_fades(run):
+    steps = bl.play(run.optimistic, bl.GaussianBandit(values=[0]), 4000, 45, run.shift)
+    bias = np.array([step.state.Q.mean() for step in steps])
     chapter.says(
         "about a third of the bias is left after 10 pulls, and a hundredth after 44",
-        holds=abs(left[10] - 1 / 3) < 0.02 and abs(left[44] - 0.01) < 0.003,
+        holds=abs(bias[10] / bias[0] - 1 / 3) < 0.02 and abs(bias[44] / bias[0] - 0.01) < 0.003,
     )
     chapter.says(
         r"0.9^{11} \approx «1.57»$ and $5 \times 0.9^{12} \approx «1.41»$",
-        5 * left[11],
-        5 * left[12],
+        *bias[11:13],
         within=0.015,
     )
 
 
 def test_the_cafes():
-    namespace = {"np": np}
-    exec(chapter.exercises["optimistic_run"].solution_code, namespace)
+    exec(chapter.exercises["optimistic_run"].solution_code, names := {"np": np})
+    *cafes, initial, alpha, days = chapter.numbers("array([«3», «1», «4»]), «5», «0.5», «3»)`")
 
     def ratings(initial, days):
-        return namespace["my_optimistic_run"](np.array([3, 1, 4]), initial, 0.5, days)
+        return names["my_optimistic_run"](np.array(cafes), initial, alpha, int(days))
 
     chapter.says(
-        "It is a 1, and drops to «3». The third is a 4, and drops to «4.5»", *ratings(5, 3)[1:]
+        "It is a 1, and drops to «3». The third is a 4, and drops to «4.5»",
+        *ratings(initial, days)[1:],
     )
-    chapter.says("the second is never visited again", holds=ratings(5, 200)[1] == 3)
+    chapter.says("the second is never visited again", holds=ratings(initial, 200)[1] == 3)
     chapter.says(
         "would have risen to «1.5», taken the lead, and kept your custom",
         ratings(0, 1)[0],
@@ -44,16 +39,14 @@ def test_the_cafes():
     )
 
 
-def test_plain_code_agrees_with_the_library(other_seed):
-    twins = {"plain": chapter.definitions()["Optimist"], "library": OPTIMIST}
-    plain, library = bl.compare(twins, TESTBED, runs=100, seed=other_seed).values()
-    gap = bl.difference(plain, library, "regret")
+def test_plain_code_agrees_with_the_library(run):
+    gap = bl.difference(*run.cell('"plain code"').shown.values(), "regret")
     chapter.says("The two rows agree to within chance", holds=abs(gap.mean) < 4 * gap.sem)
 
 
-def test_the_run_in_the_widget():
-    run = bl.trace(OPTIMIST, MACHINE, steps=150, seed=0)
-    Q, N, too_high = run.state.Q, run.state.N, run.state.Q > MACHINE.values
+def test_the_run_in_the_widget(printed):
+    (record,) = printed.cell("step_through").experiments
+    Q, N, too_high = record.state.Q, record.state.N, record.state.Q > record.values
     chapter.says(
         "At step 40 the four estimates are almost level, and all are still too high",
         holds=np.ptp(Q[39]) < 0.2 and too_high[39].all(),
@@ -61,21 +54,19 @@ def test_the_run_in_the_widget():
     chapter.says("the best arm has had «12» pulls and the worst has had «8»", N[39, 1], N[39, 3])
     chapter.says(
         "In the last 50 steps of this run, the best arm gets «45» of the pulls",
-        np.sum(run.actions[100:] == 1),
+        np.sum(record.actions[-51:-1] == 1),  # the widget traces one step more than it shows
     )
     chapter.says("Their estimates stay too high", holds=too_high[-1, [0, 2, 3]].all())
 
 
-def test_figure_2_3(other_seed):
-    optimist, realist = (
-        bl.simulate(agent, TESTBED, runs=4000, seed=other_seed, score_from=901)
-        for agent in (OPTIMIST, REALIST)
-    )
-    chapter.says(
+def test_figure_2_3(run):
+    optimist, realist = run.results.values()
+    chapter.says_about(
         "it pulls the best arm «86%» of the time, against «77%» for the realist, and earns «1.52» "
         "a step against «1.36»",
-        *(r.curve(m).score.mean for m in ("optimal", "reward") for r in (optimist, realist)),
-        within=(0.03, 0.03, 0.06, 0.06),
+        *(r.curve(m).score for m in ("optimal", "reward") for r in (optimist, realist)),
+        rounding=0.005,
+        run=run,
     )
     leads = [optimist.curve(m).mean - realist.curve(m).mean for m in ("optimal", "reward")]
     chapter.says(
@@ -85,107 +76,81 @@ def test_figure_2_3(other_seed):
     ratio = optimist.regret.mean / realist.regret.mean
     chapter.says(
         "At step 100 the optimist has lost about twice as much as the realist, and it takes until "
-        "about step «700» to make that up",
+        "about step «650» to make that up",
         np.flatnonzero(ratio > 1)[-1] + 1,
-        within=100,
+        within=run.slack(25, 70),
         holds=1.8 < ratio[99] < 2.3,
     )
 
 
-def early_share(agent, seed, k=10):
-    return bl.simulate(agent, bl.GaussianBandit(k), 20_000, 40, seed).optimal.mean
+def test_the_spike(run):
+    peaks = [result.optimal.mean.argmax() + 1 for result in run.by_size.values()]
+    chapter.says("at step «6», «11» or «21», which is", *peaks)
+    ten = run.by_size["10 arms"].optimal
+    for quote, t in {"the best one in «43%» of runs": 10, "the share drops to «25%»": 11}.items():
+        chapter.says_about(quote, bl.Estimate(ten.mean[t], ten.sem[t]), rounding=0.005, run=run)
+    chapter.says("Later rounds leave only ripples", holds=ten.mean[15:].max() < ten.mean[11])
+    A = np.array([s.A.copy() for s in bl.play(run.optimistic, run.testbed, 5000, 12, run.shift)])
+    tried_all = (np.sort(A[:10].T) == np.arange(10)).all(axis=1)
+    chapter.says("the first ten steps try every arm", holds=tried_all.mean() > 0.99)
+    chapter.says("the agent nearly always moves on", holds=np.mean(A[10] != A[11]) > 0.95)
 
 
-def test_the_spike(other_seed):
-    share = {k: early_share(OPTIMIST, other_seed, k) for k in (5, 10, 20)}
-    chapter.says("at step «6», «11» or «21», which is", *(s.argmax() + 1 for s in share.values()))
-    ten = share[10]
-    chapter.says("one chance in ten of being optimal", holds=np.abs(ten[:10] - 0.1).max() < 0.01)
-    chapter.says("that arm is the best one in «43%» of runs", ten[10], within=0.018)
-    chapter.says("the share drops to «25%»", ten[11], within=0.016)
-    chapter.says(
-        "A second, lower bump follows just after step 20",
-        holds=15 + ten[15:].argmax() + 1 in (21, 22, 23) and ten[15:].max() < ten[11],
-    )
-
-
-def test_why_the_spike_falls(other_seed):
-    runs = np.arange(20_000)
-    steps = [
-        (step.A.copy(), step.state.Q.copy())
-        for step in bl.play(OPTIMIST, TESTBED, len(runs), 12, other_seed)
-    ]
-    (winner, before), (successor, after) = steps[10:]
-    chapter.says(
-        "about «0.36» off its estimate, another tenth of the bias. So at step 12 the agent nearly "
-        "always moves on",
-        (before - after)[winner, runs].mean(),
-        within=0.008,
-        holds=np.mean(successor != winner) > 0.95,
-    )
-
-
-def test_what_the_spike_needs(other_seed):
-    spiked = early_share(OPTIMIST, other_seed)
-    average = early_share(bl.EpsilonGreedy(0, initial=5), other_seed)
-    mild = early_share(bl.EpsilonGreedy(0, 0.1, initial=0.5), other_seed)
-    chapter.says(
-        "With a sample average the curve leaps at step 11 and stays up",
-        holds=average[10] - average[9] > 0.3 and average[11:].min() > average[10],
-    )
-    chapter.says("it does not leap at all", holds=np.abs(np.diff(mild)).max() < 0.06)
-    chapter.says("are ahead at step 40", holds=min(average[-1], mild[-1]) > spiked[-1] + 0.2)
-
-
-def test_how_much_optimism(other_seed):
-    def regret(initial, alpha=0.1):
-        agent = bl.EpsilonGreedy(0, alpha, initial)
-        return bl.simulate(agent, bl.GaussianBandit(mean=3), 4000, 200, other_seed).regret.mean
-
-    low, tuned, high = regret(0), regret(4), regret(8)
-    chapter.says(
-        "the curve is a straight line, and it ends at about «300»",
-        low[-1],
-        within=16,
-        holds=abs(low[99] / low[-1] - 0.5) < 0.01,
-    )
-    chapter.says("the curve starts just as steeply", holds=abs(high[9] / low[9] - 1) < 0.05)
+def test_how_much_optimism(run):
+    curves = [run.short_run(initial, 0.1).regret for initial in (0, 4, 8)]
+    low, tuned, high = (curve.mean for curve in curves)
+    chapter.says_about("it ends at about «300»", curves[0].score, rounding=10, run=run)
+    chapter.says("the curve is a straight line", holds=abs(low[99] / low[-1] - 0.5) < 0.01)
+    gap, sem = high[9] - low[9], np.hypot(curves[0].sem[9], curves[2].sem[9])
+    chapter.says("the curve starts just as steeply", holds=abs(gap) < 4 * sem)
     chapter.says(
         "still paying for its optimism when the run ends",
         holds=high[-1] - high[-21] > 2 * (tuned[-1] - tuned[-21]),
     )
-    chapter.says("A larger step size wears it off sooner", holds=regret(8, 0.3)[-1] < high[-1] - 50)
-    # The chapter's figure is for 400 machines, and has a standard error of about 2.
-    chapter.says("This gives a regret of about «43»", tuned[-1], within=6)
+    hasty = run.short_run(8, 0.3).regret.mean
+    chapter.says("A larger step size wears it off sooner", holds=hasty[-1] < high[-1] - 50)
+    chapter.says_about("gives a regret of about «43»", curves[1].score, rounding=0.5, run=run)
 
 
-def after(change, seed):
-    bandit = chapter.definitions()[change]()
-    return bl.compare(TRIO, bandit, 2000, 2000, seed, score_from=1901).values()
-
-
-def test_a_promoted_arm(other_seed):
-    optimist, realist, both = after("Promoted", other_seed)
-    chapter.says(
-        "pulls the new best arm only «25%» of the time, against «54%» for the realist",
-        optimist.optimal.score.mean,
-        realist.optimal.score.mean,
-        within=0.055,
-    )
-    chapter.says("does best, at «68%»", both.optimal.score.mean, within=0.05)
+def test_a_promoted_arm(run):
+    optimist, realist, both = run.promoted.values()
+    for quote, result in {
+        "pulls the new best arm only «25%» of the time": optimist,
+        "against «54%» for the realist": realist,
+        "does best, at «68%»": both,
+    }.items():
+        chapter.says_about(quote, result.optimal.score, rounding=0.005, run=run)
     lead = optimist.optimal.mean - realist.optimal.mean
-    chapter.says(
-        "for some hundreds of steps it is behind the optimist", holds=lead[1100:1400].min() > 0
-    )
+    chapter.says("for some hundreds of steps it is behind", holds=lead[1100:1400].min() > 0)
     chapter.says('"promoted": "realistic"', holds=bl.difference(realist, optimist).mean > 0.1)
 
 
-def test_redrawn_arms(other_seed):
-    optimist, realist, both = after("Redrawn", other_seed)
-    chapter.says(
-        "the optimist earns the most, «1.44» a step against the realist's «1.34»",
-        optimist.reward.score.mean,
-        realist.reward.score.mean,
-        within=0.075,
-        holds=all(bl.difference(optimist, rival).mean > 0.04 for rival in (realist, both)),
+def test_redrawn_arms(run):
+    optimist, *rivals = run.cell("Redrawn(testbed").shown.values()
+    chapter.says_about(
+        "«1.44» a step against the realist's «1.34»",
+        optimist.reward.score,
+        rivals[0].reward.score,
+        rounding=0.005,
+        run=run,
     )
+    leads = [bl.difference(optimist, rival).mean for rival in rivals]
+    chapter.says("the optimist earns the most", holds=min(leads) > 0.04)
+
+
+def test_later_cells_follow_edits():
+    edited = chapter.edited(
+        {
+            "testbed = bl.GaussianBandit()": "testbed = bl.GaussianBandit(k=4)",
+            "initial=5)": "initial=3)",
+            "runs=100)": "runs=2)",
+            "-0.5])": "-0.5, 2])",
+            "= 2000, 1000": "= 100, 300",
+            "runs=10_000": "runs=50",
+            "steps=200)": "steps=60)",
+        }
+    )
+    both = edited.promoted["both"]
+    assert (both.agent.initial, both.bandit.k, both.runs, both.score_from) == (3, 4, 100, 571)
+    assert both.optimal.mean[300] < 0.1 < 0.5 < both.optimal.mean[299]  # the change is half way
+    assert "after 60 steps" in edited.cell("def draw_regret").at().shown.axes[0].get_title()
