@@ -116,8 +116,8 @@ def _reels(
         parts += [words(54, y + 4, _minus(str(level)), _STEEL, 12, "end")]
     for i, colour in enumerate(shown):
         _, fill, rx = LAMPS[colour]
-        at = (x[colour][A[i]] - 4, _ZERO - scale * R[i] - 4) if i < len(A) else (0, 0)
-        parts += [box(*at, 8, 8, f"{fill}99", rx, _part("dot", i < len(A)))]
+        across, down = (x[colour][A[i]] - 4, _ZERO - scale * R[i] - 4) if i < len(A) else (0, 0)
+        parts += [box(across, down, 8, 8, f"{fill}99", rx, _part("dot", i < len(A)))]
     for (colour, a), value in np.ndenumerate(values):
         paid, start = R[(a == A) & (shown[: len(A)] == colour)], x[colour][a] - width / 2
         y = _ZERO - scale * paid.sum() / max(1, len(paid)) - 1.5

@@ -105,8 +105,8 @@ class Machine(Panel):
         return w.VBox([look, menu, self.problem, w.VBox(parts).add_class("bandit-machine")])
 
     def _redraw(self) -> None:
-        self.figure = sketch = self._sketch(*(c.value for c in self.controls.values()))
-        self.picture.value = sketch.svg
+        sketch: Any = self._figure({})
+        self.figure, self.picture.value = sketch, sketch.svg
 
 
 @dataclass(frozen=True)
