@@ -9,19 +9,22 @@
 #
 # *What is prior knowledge worth?*
 #
-# [Chapter 11](11_regret.ipynb) showed that the constants decide a contest, and so far we have found
-# ours by trial and error. Yet we often know something before the first pull: roughly how the arms'
-# values are spread, and how long we shall be playing. Can an agent work out from that knowledge how
-# much to explore?
+# Every method so far has had a knob, such as ε-greedy's $\varepsilon$, which sets how much it
+# explores and which we turn by trial and error. Yet we often know something before the first pull:
+# that a click rate lies between 0 and 1, say, or how long we shall be playing. Can an agent work
+# out from what it knows, and from how sure it is, how much to explore?
 #
 # In this chapter you will
 #
 # - replace each estimate by a probability distribution, and update it by Bayes' rule,
-# - explore by drawing from those distributions,
-# - compute the best possible play on a small bandit, and approximate it on the testbed, and
-# - see what happens when the knowledge is wrong.
+# - explore by drawing from those distributions, which is Thompson sampling,
+# - see what happens when the knowledge is wrong, and
+# - if you wish, compute the best possible play on a small bandit, and approximate it on the testbed.
 #
-# Allow about 90 minutes, with the exercises.
+# Allow about 100 minutes, with the exercises, or 60 without the optional sections. The first three
+# sections take 30, and stand alone: they give you Thompson sampling for clicks, sales and other
+# yes-or-no rewards, and need only chapters [01](01_k_armed_bandit.ipynb) and
+# [02](02_sample_averages.ipynb).
 
 # %%
 from functools import cache
@@ -34,36 +37,45 @@ from bandit_lib import course
 # %% [markdown]
 # ## A belief in place of an estimate
 #
-# Take Bernoulli arms, which pay 1 (a win) or 0 (a loss). One has won 7 of 10 pulls, and another 70
-# of 100. Both sample averages are 0.7, but you would not be surprised to learn that the first arm's
-# value is 0.5, and you would be astonished to learn it of the second. One number cannot hold that
-# difference. A distribution can.
+# A visitor clicks on a headline, or does not. An arm like that, which pays 1 (a win) or 0 (a loss),
+# is called a **Bernoulli arm**, and its value $q$ is its chance of a win. One such arm has won 7 of
+# 10 pulls, and another 70 of 100. Both sample averages are 0.7, but you would not be surprised to
+# learn that the first arm's value is 0.5, and you would be astonished to learn it of the second.
+# One number cannot hold that difference. A distribution can.
 #
-# Write $q$ for one arm's unknown value, and describe what we believe about it by a probability
-# **density** $p(q)$, a curve whose area over any range is the probability of that range. The belief
-# before a reward is the **prior**, and the belief after it is the **posterior**. **Bayes' rule**
-# leads from one to the other:
+# Start small. Suppose that a new arm's value must be 0.25, 0.5 or 0.75, and that you think all
+# three equally likely. You pull it, and it wins. A win comes three times as often from 0.75 as from
+# 0.25, so you should now believe three times as much in 0.75:
 #
-# $$
-# p(q \mid R) \propto p(R \mid q) \, p(q).
-# $$
+# | Candidate value $q$ | 0.25 | 0.5 | 0.75 |
+# |---|---|---|---|
+# | Belief before the pull | 1/3 | 1/3 | 1/3 |
+# | Times the chance of a win, $q$ | 1/12 | 2/12 | 3/12 |
+# | Rescaled to add up to 1 | 1/6 | 2/6 | 3/6 |
 #
-# Each candidate value is reweighted by how likely it made the reward that we saw. The sign
-# $\propto$ means "equal, up to a factor that does not depend on $q$". That factor only makes the
-# total probability 1. The posterior then serves as the prior for the next reward.
-#
-# Start from the uniform prior, $p(q) = 1$ between 0 and 1. A win has probability $q$, so it
-# multiplies the density by $q$. A loss multiplies it by $1 - q$. Whatever happens, the belief keeps
-# the form
+# The belief before a reward is the **prior**, and the belief after it is the **posterior**. The
+# table is **Bayes' rule**: multiply your belief in each candidate by the chance that it gave to the
+# reward $R$ that you saw, and rescale. In symbols,
 #
 # $$
-# p(q) \propto q^{\,w - 1} (1 - q)^{\ell - 1},
+# p(q \mid R) \propto p(R \mid q) \, p(q),
 # $$
 #
-# which is called the **beta distribution**, $\text{Beta}(w, \ell)$. The uniform prior is
-# $\text{Beta}(1, 1)$, a win adds 1 to $w$, and a loss adds 1 to $\ell$. So Bayes' rule comes down
-# to counting, and any other beta prior just starts the counts elsewhere. A prior whose form
-# survives the update like this is called **conjugate**.
+# where the bar means "given", and $\propto$ means "equal, after rescaling". The posterior then
+# serves as the prior for the next reward.
+#
+# A real arm may have any value from 0 to 1, so the row of beliefs becomes a curve. It is called a
+# **density**, and its area over any range is the probability of that range. Start from the flat, or
+# uniform, prior $p(q) = 1$. Each win multiplies the curve by $q$, and each loss by $1 - q$. After
+# two wins and a loss it is proportional to $q^2 (1 - q)$, and whatever happens it keeps the form
+#
+# $$
+# p(q) \propto q^{\,w - 1} (1 - q)^{\ell - 1}.
+# $$
+#
+# This is the **beta distribution**, $\text{Beta}(w, \ell)$. The uniform prior is
+# $\text{Beta}(1, 1)$, a win adds 1 to $w$, and a loss adds 1 to $\ell$. **So Bayes' rule comes down
+# to counting**, and any other beta prior just starts the counts elsewhere.
 #
 # The mean of $\text{Beta}(w, \ell)$ is $w / (w + \ell)$. That is also our probability that the next
 # pull wins, since it averages the chance $q$ over all that we believe. Here are the two arms of the
@@ -74,13 +86,21 @@ from bandit_lib import course
 def beta_density(w, ell):
     """Return a grid of values q, and the density of Beta(w, ell) at each."""
     q = np.linspace(0.001, 0.999, 500)
-    height = q ** (w - 1) * (1 - q) ** (ell - 1)
+    log_height = (w - 1) * np.log(q) + (ell - 1) * np.log(1 - q)  # large powers would round to 0
+    height = np.exp(log_height - log_height.max())
     return q, height / height.mean()
 
 
+records = [(0, 0), (7, 10), (70, 100)]  # (wins, pulls)
+
+# %% jupyter={"source_hidden": true}
+# Draw the posterior after each record.
+DASHES = [":", "--", "-", "-."]
 fig, ax = bl.figure(height=2.8)
-for name, w, ell in [("no pulls", 1, 1), ("7 wins in 10", 8, 4), ("70 wins in 100", 71, 31)]:
-    ax.plot(*beta_density(w, ell), label=f"{name}: Beta({w}, {ell})")
+for i, (won, pulls) in enumerate(records):
+    w, ell = 1 + won, 1 + pulls - won
+    name = f"{won} wins in {pulls}" if pulls else "no pulls"
+    ax.plot(*beta_density(w, ell), linestyle=DASHES[i % 4], label=f"{name}: Beta({w}, {ell})")
 ax.set(xlabel="Value of the arm, q", ylabel="Density", xlim=(0, 1))
 ax.legend(frameon=False)
 fig
@@ -132,12 +152,12 @@ course.check("beta_posterior", my_posterior)
 # gets stuck as it did in [chapter 02](02_sample_averages.ipynb). William Thompson proposed
 # something better in 1933: pull each arm with the probability that it is the best one.
 #
-# That probability is awkward to calculate, but we never need to. **Thompson sampling** draws one
-# value $\tilde q(a)$ from each arm's posterior, and acts as if the draws were the truth:
+# That probability is awkward to calculate, but we never need to. At each step, **Thompson
+# sampling** does three things:
 #
-# $$
-# A_t = \operatorname*{argmax}_a \, \tilde q(a).
-# $$
+# 1. Draw one value $\tilde q(a)$ at random from each arm's posterior.
+# 2. Pull the arm with the highest draw, $A_t = \operatorname*{argmax}_a \tilde q(a)$.
+# 3. Add 1 to that arm's wins, or to its losses.
 #
 # The draws describe one machine that we might be facing, picked according to our beliefs. So the
 # chance that arm $a$ has the highest draw is exactly our probability that it has the highest value.
@@ -184,7 +204,7 @@ course.check("thompson_choice", my_thompson)
 # </details>
 
 # %% [markdown]
-# The whole agent has no $\varepsilon$, no $c$ and no step size. We check it against the library's
+# The whole agent has no $\varepsilon$, nor any other knob. We check it against the library's
 # `bl.BetaThompson`, on arms worth 0.3, 0.5 and 0.7.
 
 
@@ -208,11 +228,11 @@ bl.compare({"plain code": BetaSampler, "library": bl.BetaThompson()}, machine, r
 # %% [markdown]
 # The rows agree to within chance. Now watch one run. The widget opens at step 13, where arm 1 has
 # the highest posterior mean. Why is arm 2 pulled? Then go back to step 1 and walk forwards, and see
-# which curves sharpen.
+# which curves sharpen. The bars come from `chance_best`, which makes Thompson's draws 10,000 times
+# and counts how often each arm comes top.
 
 # %%
 run = bl.trace(bl.BetaThompson(), machine, steps=150, seed=0)
-ARM_COLOURS = ["#0072B2", "#D55E00", "#009E73"]
 
 
 def chance_best(wins, losses):
@@ -221,24 +241,32 @@ def chance_best(wins, losses):
     return np.bincount(draws.argmax(axis=1), minlength=len(wins)) / len(draws)
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw the posteriors, the draws and the chances at one step of the run.
+moments = range(1, len(run.actions) + 1)
+last_beliefs = zip(run.state.wins[-1], run.state.losses[-1], strict=True)
+top = 1.15 * max(beta_density(w, ell)[1].max() for w, ell in last_beliefs)
+
+
 def draw_beliefs(t):
     wins, losses, draw = run.state.wins[t - 1], run.state.losses[t - 1], run.state.draw[t - 1]
     A, R = run.actions[t - 1], run.rewards[t - 1]
     fig, (ax, bars) = bl.figure(columns=2, height=3.8, width_ratios=(3, 1))
-    for a, colour in enumerate(ARM_COLOURS):
+    for a, chance in enumerate(chance_best(wins, losses)):
         name = f"arm {a}: Beta({wins[a]:.0f}, {losses[a]:.0f}), draw {draw[a]:.2f}"
-        ax.plot(*beta_density(wins[a], losses[a]), color=colour, label=name)
-        ax.plot(draw[a], -0.5, "^", color=colour, markersize=13 if a == A else 7, clip_on=False)
-    ax.set(xlabel="Value (triangles mark the draws)", ylabel="Density", xlim=(0, 1), ylim=(-1, 11))
+        (line,) = ax.plot(*beta_density(wins[a], losses[a]), linestyle=DASHES[a % 4], label=name)
+        colour, size = line.get_color(), 13 if a == A else 7
+        ax.plot(draw[a], -0.05 * top, "^", color=colour, markersize=size, clip_on=False)
+        bars.bar_label(bars.bar(str(a), chance, color=colour), fmt="%.2f")
+    ax.set(xlabel="Value (triangles mark the draws)", ylabel="Density")
+    ax.set(xlim=(0, 1), ylim=(-0.1 * top, top))
     ax.legend(frameon=False, loc="upper left")
-    bars.bar_label(bars.bar(list("012"), chance_best(wins, losses), color=ARM_COLOURS), fmt="%.2f")
     bars.set(xlabel="Arm", ylabel="Probability of being best", ylim=(0, 1.1))
     fig.suptitle(f"Step {t}: arm {A} has the highest draw, so it is pulled. It pays {R:.0f}.")
     return fig
 
 
-course.explore(draw_beliefs, t=course.slider("Step", range(1, 151), 13))
+course.explore(draw_beliefs, t=course.slider("Step", moments, min(13, len(moments))))
 
 # %% [markdown]
 # **Widget.** One run of Thompson sampling. At step 13 arm 1 is the favourite, but arm 2's posterior
@@ -249,21 +277,57 @@ course.explore(draw_beliefs, t=course.slider("Step", range(1, 151), 13))
 # pulls, and its posterior is a narrow peak. Arm 0 has had only 8, and its posterior is still broad.
 # The agent does not need to know what arm 0 is worth, only that it is unlikely to be the best.
 #
-# Chapter 11 left us choosing between a safe, wasteful $c$ and a gamble. Here is Thompson sampling
-# on that chapter's five headlines, for 10,000 steps. Compare both the mean and the worst run.
+# To try a machine of your own, change the values in `machine`, or add a fourth arm, and run the
+# cells again from there.
+#
+# ## Thompson sampling against ε-greedy
+#
+# A news site has five headlines for one story, with click rates from 0.3 to 0.7, and 10,000
+# visitors to show them to. We race Thompson sampling against two settings of ε-greedy. Regret here
+# is the number of clicks lost by not always showing the best headline, so lower is better. Look at
+# how steep each curve still is at the end.
 
 # %%
 headlines = bl.BernoulliBandit([0.3, 0.4, 0.5, 0.6, 0.7])
-trio = {"UCB1": bl.UCB(np.sqrt(2)), "UCB, c = 0.5": bl.UCB(0.5), "Thompson": bl.BetaThompson()}
-for name, result in bl.compare(trio, headlines, runs=300, steps=10_000).items():
-    print(f"{name:13} regret {result.regret.score:.0f}, worst run {result.regret.scores.max():.0f}")
+rivals = {f"ε = {epsilon}": bl.EpsilonGreedy(epsilon) for epsilon in (0.1, 0.01)}
+race = bl.compare(rivals | {"Thompson": bl.BetaThompson()}, headlines, runs=300, steps=10_000)
+print(race)
+bl.plot(race, "regret")
 
 # %% [markdown]
-# With nothing to tune, Thompson sampling loses about 44, a fifth of UCB1's regret and close to that
-# of the tuned $c$. Nor is it a gamble. On Bernoulli arms it is proved to attain the Lai–Robbins
-# rate, so in the limit no uniformly good agent does better (Kaufmann, Korda and Munos, 2012).
+# **Figure.** Thompson sampling loses the fewest clicks, and its curve flattens as it becomes sure.
+#
+# With $\varepsilon = 0.1$ the agent loses about 235 clicks. It finds the best headline quickly, and
+# then goes on showing the others at the same rate for ever. With $\varepsilon = 0.01$ it loses
+# about 280, because it takes so long to find the best. Thompson sampling loses about 45. It explores
+# a great deal while its posteriors overlap, mostly among the arms that could still be the best, and
+# hardly at all once they have parted.
+#
+# That is the whole method: **count wins and losses, draw from each beta distribution, and pull the
+# highest draw.** If you came for a tool, you may go on from here to
+# [chapter 13](13_real_experiments.ipynb). The rest of this chapter builds on chapters 06, 10 and 11.
+#
+# ## Thompson sampling against UCB
+#
+# These are the headlines of [chapter 11](11_regret.ipynb), which left us choosing between a safe,
+# wasteful $c$ and a gamble. Compare both the mean and the worst run.
+
+# %%
+thompson = race["Thompson"]
+bounds = {"UCB1": bl.UCB(np.sqrt(2)), "UCB, c = 0.5": bl.UCB(0.5)}
+trio = bl.compare(bounds, headlines, thompson.runs, thompson.steps) | {"Thompson": thompson}
+for name, result in trio.items():
+    print(f"{name:13} regret {result.regret.score}, worst run {result.regret.scores.max():,.0f}")
+
+# %% [markdown]
+# With nothing to tune, Thompson sampling has a fifth of UCB1's regret, close to that of the tuned
+# $c$. Nor is it a gamble. On Bernoulli arms it is proved to attain the Lai–Robbins rate, so in the
+# limit no uniformly good agent does better (Kaufmann, Korda and Munos, 2012).
 #
 # ## Normal rewards
+#
+# The beta prior was convenient because its form survived the update. Such a prior is called
+# **conjugate**, and normal rewards have one too.
 #
 # The testbed's rewards are normal, with mean $q$ and a variance $\sigma^2$ that we take as known.
 # Let the prior be normal too, with mean $\mu$ and variance $v$. Bayes' rule multiplies the two bell
@@ -352,7 +416,10 @@ testbed = bl.GaussianBandit()
 bl.compare({"plain code": NormalSampler, "library": bl.Thompson()}, testbed, runs=200, steps=150)
 
 # %% [markdown]
-# ## The horizon
+# ## The horizon (optional)
+#
+# This section and the next two ask how the best possible agent would play, and build one that
+# comes close. You may skip to [When the knowledge is wrong](#When-the-knowledge-is-wrong).
 #
 # Thompson sampling ignores one thing that we often know: the **horizon**, the number of steps in
 # the run. Exploring buys information, and information is worth only the later choices that it
@@ -444,11 +511,14 @@ def first_pull(m, arm, other):
 familiar, newcomer, left = (7, 5), (2, 2), range(1, 26)
 gain = [first_pull(m, newcomer, familiar) - first_pull(m, familiar, newcomer) for m in left]
 
+# %% jupyter={"source_hidden": true}
+# Draw the newcomer's advantage against the steps left.
 fig, ax = bl.figure(height=3)
 ax.plot(left, gain, "o-", color=bl.COLOURS["Gittins"])
 ax.axhline(0, color=bl.COLOURS["truth"], linewidth=0.8)
-ax.text(1, 0.008, "pull the newcomer")
-ax.text(25, -0.015, "pull the familiar arm", ha="right")
+nudged = {"textcoords": "offset points", "xycoords": ax.get_yaxis_transform()}
+ax.annotate("pull the newcomer", (0, 0), (8, 5), **nudged)
+ax.annotate("pull the familiar arm", (1, 0), (-8, -5), ha="right", va="top", **nudged)
 ax.set(xlabel="Steps left, m", ylabel="Newcomer's advantage")
 fig
 
@@ -474,15 +544,16 @@ class UniformArms(bl.BernoulliBandit):
 
 
 sampled = bl.simulate(bl.BetaThompson(), UniformArms([0.5, 0.5]), runs=10_000, steps=25)
-print(f"Bayes-optimal regret: {25 * 2 / 3 - V(25, (1, 1), (1, 1)):.2f}")
-print(f"Thompson's regret:    {sampled.regret.score:.2f}")
+least = sampled.steps * 2 / 3 - V(sampled.steps, (1, 1), (1, 1))
+print(f"Bayes-optimal regret: {least:.2f}")
+print(f"Thompson's regret:    {sampled.regret.score}")
 
 # %% [markdown]
 # Thompson sampling loses about 1.6 where the best possible agent loses 1.0, so there is room to
-# improve. But the exact method does not scale. Ten Bernoulli arms and 1,000 steps have more than
+# improve. But the exact method does not scale. With 10 Bernoulli arms, 1,000 steps have more than
 # $10^{41}$ states, and normal rewards give infinitely many.
 #
-# ## The Gittins index
+# ## The Gittins index (optional)
 #
 # Exercise 12D suggests a way out: judge each arm alone. Set it against an imaginary arm of known
 # value $\lambda$, with $m$ steps left, and find the $\lambda$ at which either is an equally good
@@ -589,7 +660,7 @@ twins = {"plain code": IndexPlayer, "library": bl.Gittins(horizon=150)}
 bl.compare(twins, testbed, runs=200, steps=150)
 
 # %% [markdown]
-# ## The contest
+# ## The contest (optional)
 #
 # Once more, plain code and library agree. Now for the testbed at full length. The champion of
 # [chapter 10](10_parameter_study.ipynb), the book's figure 2.6, was UCB, with $c = 1/2$ and $c = 1$
@@ -598,9 +669,10 @@ bl.compare(twins, testbed, runs=200, steps=150)
 # heights.
 
 # %%
-agents = {f"UCB, c = {c}": bl.UCB(c) for c in (1, 0.7, 0.5)}
-agents |= {"Thompson": bl.Thompson(), "Gittins": bl.Gittins(horizon=1000)}
-results = bl.compare(agents, testbed, runs=10_000, steps=1000)
+steps = 1000
+champions = {f"UCB, c = {c}": bl.UCB(c) for c in (1, 0.7, 0.5)}
+bayesians = {"Thompson": bl.Thompson(), "Gittins": bl.Gittins(horizon=steps)}
+results = bl.compare(champions | bayesians, testbed, runs=10_000, steps=steps)
 print(results)
 bl.plot(results, "regret")
 
@@ -614,10 +686,10 @@ bl.plot(results, "regret")
 # differences.
 
 # %%
-for name in ["Gittins", "Thompson"]:
-    for rival in ["UCB, c = 1", "UCB, c = 0.5", "UCB, c = 0.7"]:
+for name in bayesians:
+    for rival in champions:
         margin = bl.difference(results[name], results[rival], "regret")
-        print(f"Regret of {name} less that of {rival}: {margin:+.1f}")
+        print(f"Regret of {name} less that of {rival}: {margin:+}")
 
 # %% [markdown]
 # The index loses about 13 less than UCB at $c = 1$, and 12 less than at $c = 1/2$, so it is ahead of
@@ -627,21 +699,26 @@ for name in ["Gittins", "Thompson"]:
 # elsewhere: it needed no tuning and no horizon, and it works for any model from whose posterior we
 # can draw.
 #
-# ## When the knowledge is wrong
-#
 # That contest was not quite fair. UCB's $c$ was tuned on this testbed, but the index was told the
 # true prior, the true noise and the true horizon. Take the horizon first. If play goes on past it,
 # `bl.Gittins` treats every further step as the last: it goes on learning, but is greedy in $\mu$.
 # All three agents below play for 1,000 steps.
 
 # %%
-planners = {f"horizon {h:,}": bl.Gittins(horizon=h) for h in (100, 1000, 10_000)}
-bl.compare(planners, testbed, runs=1000, steps=1000)
+planners = {f"horizon {h:,}": bl.Gittins(horizon=h) for h in (steps // 10, steps, steps * 10)}
+bl.compare(planners, testbed, runs=1000, steps=steps)
 
 # %% [markdown]
 # Planning for 100 steps raises the regret to about 120, because the agent stops exploring early and
 # lives with its mistakes. Planning for 10,000 raises it only to about 61. If your guess at the
 # horizon may be out by a factor of ten, guess long.
+#
+# ## When the knowledge is wrong
+#
+# On the testbed our prior was the truth. In practice it is a guess, so what does a bad guess cost?
+# We try Thompson sampling, and also the Gittins index. (If you skipped the optional sections,
+# `bl.Gittins(1000)` has the same prior, and is told that the run has 1,000 steps. It pulls the arm
+# with the highest **index**: the posterior mean, plus a bonus for doubt.)
 #
 # ### Exercise 12F: predict the damage
 #
@@ -686,18 +763,26 @@ course.check("wrong_prior_direction", my_prediction)
 # standard deviation of 5. The regret axis is logarithmic.
 
 # %%
-believers = {name: agents[name] for name in ["Gittins", "Thompson", "UCB, c = 1"]}
-believers["Gittins, wide prior"] = bl.Gittins(horizon=1000, prior_spread=5)
-shifts = [-4, -2, 0, 2, 4]
-shifted = [bl.compare(believers, bl.GaussianBandit(mean=shift), runs=500) for shift in shifts]
+horizon, shifts = 1000, [-4, -2, 0, 2, 4]
+believers = {
+    "Gittins": bl.Gittins(horizon),
+    "Thompson": bl.Thompson(),
+    "UCB, c = 1": bl.UCB(1),
+    "Gittins, wide prior": bl.Gittins(horizon, prior_spread=5),
+}
+shifted = [bl.compare(believers, bl.GaussianBandit(mean=s), 500, horizon) for s in shifts]
 
+# %% jupyter={"source_hidden": true}
+# Draw each agent's regret against the shift.
 fig, ax = bl.figure()
-for (name, agent), style in zip(believers.items(), ["-", "-", "-", "--"], strict=True):
+for i, (name, agent) in enumerate(believers.items()):
     mean, sem = np.transpose([table[name].regret.score for table in shifted])
-    colour = bl.COLOURS[type(agent).__name__]
-    bl.band(ax, shifts, mean, sem, color=colour, label=name, marker="o", linestyle=style)
-ax.set(xlabel="Shift of the true values", ylabel="Regret after 1,000 steps", yscale="log")
-ax.set_yticks([50, 100, 200, 500, 1000], ["50", "100", "200", "500", "1,000"])
+    look = {"marker": "os^D"[i % 4], "linestyle": "--" if "wide" in name else "-"}
+    colour = bl.COLOURS.get(type(agent).__name__, bl.COLOURS["other"])
+    bl.band(ax, shifts, mean, sem, color=colour, label=name, **look)
+ax.set(xlabel="Shift of the true values", ylabel=f"Regret after {horizon:,} steps", yscale="log")
+ax.yaxis.set_major_formatter("{x:,g}")
+ax.yaxis.set_minor_formatter(lambda x, _: f"{x:,g}" if f"{x:e}"[0] in "25" else "")
 bl.label_lines(ax)
 fig
 
@@ -712,7 +797,7 @@ fig
 #
 # Shifted down by 4, every arm disappoints, so every arm gets tried, as with the optimistic values
 # of [chapter 05](05_optimistic_values.ipynb). The index's regret rises only to about 87. With the
-# wide prior it is about 55 at either extreme. That is a little more than the true prior's 47, and
+# wide prior it is about 55 at either extreme. That is a little more than the true prior costs, and
 # cheap as insurance. When in doubt, make the prior wide, and err on the high side.
 #
 # ## Summary
@@ -726,7 +811,7 @@ fig
 # - Told the true prior and horizon, the index beats every setting in figure 2.6. A prior that is
 #   confident and too low makes both Bayesian agents far worse than UCB.
 #
-# So far we have built every machine ourselves. The last chapter turns to real data.
+# So far we have built every machine ourselves. The next chapter turns to real data.
 #
 # [← 11 · Regret](11_regret.ipynb) · [Contents](00_start.ipynb) ·
 # [13 · Real experiments →](13_real_experiments.ipynb)

@@ -1,5 +1,3 @@
-"""A tolerance is four standard errors of the measurement, plus the prose's rounding."""
-
 import itertools
 import math
 from fractions import Fraction
@@ -9,36 +7,68 @@ import pytest
 
 import bandit_lib as bl
 from tests.regression.chapter import Chapter
+from tests.regression.running import Run, code_of
 
 chapter = Chapter("12_bayesian_bandits")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.BernoulliBandit([0.3, 0.5, 0.7])
 UNIFORM = (1, 1)
 
 
-@pytest.fixture(scope="module")
-def code():
-    return chapter.definitions()
+def test_bayes_rule_by_hand():
+    q = np.array(chapter.numbers("| Candidate value $q$ | «0.25» | «0.5» | «0.75» |"))
+    chapter.says("| Times the chance of a win, $q$ | «1»/12 | «2»/12 | «3»/12 |", *(12 * q / 3))
+    chapter.says("| Rescaled to add up to 1 | «1»/6 | «2»/6 | «3»/6 |", *(6 * q / q.sum()))
 
 
-def regret(agent, seed, runs, shift=0):
-    return bl.simulate(agent, bl.GaussianBandit(mean=shift), runs, seed=seed).regret.score
+def test_evidence_sharpens(printed):
+    _, few, many = printed.cell("Draw the posterior after").ax.lines
+    few, many = (np.interp(0.5, *line.get_data()) for line in (few, many))
+    chapter.says("0.5 is still plausible, and after 100", holds=few > 1 and many < 0.01)
+    chapter.says("won «7» of «10» pulls, and another «70» of «100»", *np.ravel(printed.records[1:]))
 
 
-def test_thompson_on_the_headlines(other_seed):
-    headlines = bl.BernoulliBandit([0.3, 0.4, 0.5, 0.6, 0.7])
-    agents = {"safe": bl.UCB(np.sqrt(2)), "tuned": bl.UCB(0.5), "Thompson": bl.BetaThompson()}
-    results = bl.compare(agents, headlines, 200, 10_000, other_seed)
-    safe, tuned, thompson = (result.regret.score for result in results.values())
-    chapter.says_about("Thompson sampling loses about «44», a fifth", thompson, rounding=0.5)
+@pytest.mark.parametrize("plain", ["BetaSampler", "NormalSampler", "IndexPlayer"])
+def test_plain_code_agrees_with_the_library(run, plain):
+    (twins,) = run.cell(f'"plain code": {plain}').experiments
+    gap = bl.difference(*twins.values(), "regret")
+    for words in "The rows agree to within chance", "plain code and library agree":
+        chapter.says(words, holds=abs(gap.mean) < 4 * gap.sem)
+
+
+def test_the_run_in_the_widget(printed):
+    one, widget = printed.run, printed.cell("def draw_beliefs")
+    t = widget.shown.controls["t"].value
+    wins, losses = one.state.wins[t - 1], one.state.losses[t - 1]
+    chapter.says("on arms worth «0.3», «0.5» and «0.7»", *printed.machine.probabilities)
     chapter.says(
-        "a fifth of UCB1's regret and close to that of the tuned $c$",
-        holds=round(safe.mean / thompson.mean) == 5
-        and abs(thompson.mean - tuned.mean) < 4 * np.hypot(thompson.sem, tuned.sem) + 5,
+        "opens at step «13», where arm «1» has the highest posterior mean. Why is arm «2» pulled?",
+        *(t, np.argmax(wins / (wins + losses)), one.actions[t - 1]),
     )
+    chapter.says("arm «1» is the favourite", printed.chance_best(wins, losses).argmax())
+    pulls = np.bincount(one.actions)
+    chapter.says("By step «150» arm 2 has had «126» pulls", pulls.sum(), pulls[2])
+    chapter.says("Arm 0 has had only «8»", pulls[0])
+    beliefs = np.c_[one.state.wins.flat, one.state.losses.flat]
+    assert max(printed.beta_density(*arm)[1].max() for arm in beliefs) < widget.top
 
 
-# The dynamic programme
+def test_thompson_on_the_headlines(run):
+    for quote, name, rounding in [
+        ("the agent loses about «235» clicks", "ε = 0.1", 2.5),
+        ("it loses about «280», because", "ε = 0.01", 5),
+        ("Thompson sampling loses about «45». It explores", "Thompson", 0.5),
+    ]:
+        chapter.says_about(quote, run.race[name].regret.score, rounding=rounding, run=run)
+    *fixed, thompson = (np.diff(r.regret.mean[[0, 4999, -1]]) for r in run.race.values())
+    chapter.says(
+        "loses the fewest clicks, and its curve flattens",
+        holds=(thompson < np.min(fixed, axis=0) / 3).all() and thompson[1] < thompson[0] / 5,
+    )
+    safe, tuned, thompson = (result.regret.score for result in run.trio.values())
+    chapter.says(
+        "a fifth of UCB1's regret, close to that of the tuned $c$",
+        holds=round(safe.mean / thompson.mean) == 5
+        and abs(thompson.mean - tuned.mean) < 4 * np.hypot(thompson.sem, tuned.sem),
+    )
 
 
 def brute_force(steps, priors):
@@ -66,80 +96,44 @@ def brute_force(steps, priors):
 
 @pytest.mark.parametrize("steps", [1, 2, 3, 4])
 @pytest.mark.parametrize("priors", [(UNIFORM, UNIFORM), ((7, 5), UNIFORM), ((1, 3), (2, 5))])
-def test_dynamic_programme_against_brute_force(code, steps, priors):
-    assert code["V"](steps, *priors) == pytest.approx(brute_force(steps, priors), rel=1e-12)
+def test_dynamic_programme_against_brute_force(printed, steps, priors):
+    assert printed.V(steps, *priors) == pytest.approx(brute_force(steps, priors), rel=1e-12)
 
 
-def test_the_advice_changes(code):
-    pull = code["first_pull"]
-    gain = np.array([pull(m, (2, 2), (7, 5)) - pull(m, (7, 5), (2, 2)) for m in range(1, 26)])
+def test_the_advice_changes(printed):
+    gain = np.array(printed.gain)
     chapter.says(
         "With «9» or more steps left the newcomer is the better pull, and with fewer it is the "
         "familiar arm",
-        np.argmax(gain > 0) + 1,
-        holds=gain[:8].max() < 0 < gain[8:].min(),
+        printed.left[np.argmax(gain > 0)],
+        holds=np.count_nonzero(np.diff(gain > 0)) == 1,
     )
-    chapter.says("the difference of the means, $1/12$", holds=np.isclose(gain[0], -1 / 12))
-    chapter.says("more than $10^{41}$ states", holds=math.comb(999 + 20, 20) > 10**41)
+    chapter.says("the difference of the means, $1/«12»$", -1 / gain[0], within=1e-9)
+    arms, steps, power = chapter.numbers(
+        "«10» Bernoulli arms, «1,000» steps have more than $10^{«41»}$"
+    )
+    assert math.comb(int(steps - 1 + 2 * arms), int(2 * arms)) > 10**power
 
 
-def test_the_price_of_an_untried_arm(code):
-    known = (5 * 10**12, 4 * 10**12)
-    gain = code["first_pull"](2, UNIFORM, known) - code["first_pull"](2, known, UNIFORM)
-    chapter.says("as good as a sure «0.556»", 5 / 9, within=0.0005, holds=abs(gain) < 1e-9)
+def test_the_price_of_an_untried_arm(printed):
+    (price,) = chapter.numbers("as good as a sure «0.556»")
+    below, above = ((1e12 * p, 1e12 * (1 - p)) for p in (price - 0.0005, price + 0.0005))
+    assert printed.first_pull(2, UNIFORM, below) > printed.first_pull(2, below, UNIFORM)
+    assert printed.first_pull(2, UNIFORM, above) < printed.first_pull(2, above, UNIFORM)
 
 
-def test_thompson_against_the_best_possible(code, other_seed):
-    arms = code["UniformArms"]([0.5, 0.5])
+def test_thompson_against_the_best_possible(run):
     chapter.says_about(
         "loses about «1.6» where the best possible agent loses «1.0»",
-        bl.simulate(bl.BetaThompson(), arms, 10_000, 25, other_seed).regret.score,
-        bl.Estimate(25 * 2 / 3 - code["V"](25, UNIFORM, UNIFORM), 0),
+        *(run.sampled.regret.score, bl.Estimate(run.least, 0)),
         rounding=0.05,
+        run=run,
     )
 
 
-def test_evidence_sharpens(code):
-    few, many = (np.interp(0.5, *code["beta_density"](*arm)) for arm in [(8, 4), (71, 31)])
-    chapter.says("0.5 is still plausible, and after 100", holds=few > 1 and many < 0.01)
-
-
-def test_the_run_in_the_widget(code):
-    run = bl.trace(bl.BetaThompson(), MACHINE, steps=150, seed=0)
-    wins, losses = run.state.wins, run.state.losses
-    chapter.says(
-        "The widget opens at step 13, where arm «1» has the highest posterior mean. Why is arm «2» "
-        "pulled?",
-        np.argmax(wins[12] / (wins[12] + losses[12])),
-        run.actions[12],
-    )
-    chapter.says("arm «1» is the favourite", code["chance_best"](wins[12], losses[12]).argmax())
-    pulls = np.bincount(run.actions)
-    chapter.says("By step 150 arm 2 has had «126» pulls", pulls[2])
-    chapter.says("Arm 0 has had only «8»", pulls[0])
-    tallest = max(code["beta_density"](*arm)[1].max() for arm in np.c_[wins.flat, losses.flat])
-    assert tallest < 11, "a posterior runs off the top of the widget"
-
-
-@pytest.mark.parametrize(
-    ("plain", "agent", "bandit"),
-    [
-        ("BetaSampler", bl.BetaThompson(), MACHINE),
-        ("NormalSampler", bl.Thompson(), TESTBED),
-        ("IndexPlayer", bl.Gittins(150), TESTBED),
-    ],
-)
-def test_plain_code_agrees_with_the_library(code, plain, agent, bandit, other_seed):
-    twins = bl.compare({"plain": code[plain], "library": agent}, bandit, 100, 150, other_seed)
-    gap = bl.difference(*twins.values(), "regret")
-    for words in "The rows agree to within chance", "plain code and library agree":
-        chapter.says(words, holds=abs(gap.mean) < 4 * gap.sem)
-
-
-def test_values_of_the_index():
-    state = bl.trace(bl.Gittins(1000), bl.GaussianBandit(values=[4, 4], noise=0)).state
+def test_values_of_the_index(printed):
+    state = bl.trace(printed.believers["Gittins"], bl.GaussianBandit(values=[4, 4], noise=0)).state
     index = state.mu + state.bonus
-    chapter.says("no bonus at all in the last «21» steps", _steps_without_a_bonus())
     chapter.says(
         "An untried arm's index is about «2.3» at the start, and never rises",
         index[0, 0],
@@ -147,79 +141,102 @@ def test_values_of_the_index():
         holds=np.diff(index.min(axis=1)).max() <= 0,
     )
     chapter.says("and an index of about «3.6»", index[1].max(), within=0.05)
-
-
-def _steps_without_a_bonus():
     vague = bl.Gittins(100, prior_spread=1000)  # so that an untried arm's doubt is no limit
     bonus = bl.trace(vague, bl.GaussianBandit(k=200), steps=100).state.bonus
-    return np.count_nonzero(bonus.max(axis=1) == 0)
+    chapter.says("no bonus at all in the last «21» steps", np.sum(bonus.max(axis=1) == 0))
 
 
-def test_the_contest(other_seed):
-    agents = {c: bl.UCB(c) for c in (1, 0.7, 0.5)}
-    agents |= {"Thompson": bl.Thompson(), "Gittins": bl.Gittins(1000)}
-    results = bl.compare(agents, TESTBED, runs=10_000, seed=other_seed)
+def test_the_contest(run):
+    results = run.results
     curve = {name: result.regret.mean for name, result in results.items()}
 
     def excess(first, second):
         return bl.difference(results[first], results[second], "regret")
 
-    scores = [results[name].regret.score for name in ("Gittins", "Thompson")]
-    chapter.says_about(
-        "least regret, «47.0», and Thompson sampling with the most, «69.5»", *scores, rounding=0.5
-    )
-    assert scores[0].mean < 49
+    index, thompson = (results[name].regret.score for name in ("Gittins", "Thompson"))
+    quote = "least regret, «47.0», and Thompson sampling with the most, «69.5»"
+    chapter.says_about(quote, index, thompson, rounding=0.05, run=run)
     order = sorted(curve, key=lambda name: curve[name][-1])
     chapter.says("ends with the least regret", holds=order[::4] == ["Gittins", "Thompson"])
-    ahead = sum(curve[c][199] < curve["Gittins"][199] for c in (1, 0.7, 0.5))
+    ahead = sum(curve[name][199] < curve["Gittins"][199] for name in run.champions)
     chapter.says("At step 200 it trails two of the UCB agents", holds=ahead == 2)
     flattest = min(curve, key=lambda name: curve[name][-1] - curve[name][499])
     chapter.says("In the second half its curve is the flattest", holds=flattest == "Gittins")
-    chapter.says_about(
-        "loses about «13» less than UCB at $c = 1$, and «12» less than at $c = 1/2$",
-        excess(1, "Gittins"),
-        excess(0.5, "Gittins"),
-        rounding=0.5,
-    )
-    lead = excess(0.7, "Gittins")
-    chapter.says_about("its lead shrinks to about «5»", lead, rounding=0.5)
+    for quote, pair in {
+        "loses about «13» less than UCB at $c = 1$": ("UCB, c = 1", "Gittins"),
+        "and «12» less than at $c = 1/2$": ("UCB, c = 0.5", "Gittins"),
+        "its lead shrinks to about «5»": ("UCB, c = 0.7", "Gittins"),
+        "loses about «10» more than UCB at $c = 1$": ("Thompson", "UCB, c = 1"),
+    }.items():
+        chapter.says_about(quote, excess(*pair), rounding=0.5, run=run)
+    lead = excess("UCB, c = 0.7", "Gittins")
     chapter.says("still several standard errors", holds=lead.mean > 2 * lead.sem)
-    chapter.says_about(
-        "loses about «10» more than UCB at $c = 1$", excess("Thompson", 1), rounding=0.5
-    )
 
     other_peaks = bl.EpsilonGreedy(1 / 16), bl.GradientBandit(1 / 4), bl.EpsilonGreedy(0, 0.1, 1)
-    rivals = [regret(agent, other_seed, 500) for agent in other_peaks]
+    rivals = [bl.simulate(a, run.testbed, 500, seed=run.shift).regret.score for a in other_peaks]
     chapter.says(
         "ahead of every setting in figure 2.6",
-        holds=all(rival.mean > scores[0].mean + 2 * rival.sem for rival in rivals),
+        holds=all(rival.mean > index.mean + 2 * rival.sem for rival in rivals),
     )
 
 
-def test_the_wrong_horizon(other_seed):
-    short, long = (regret(bl.Gittins(h), other_seed, 1000) for h in (100, 10_000))
-    chapter.says_about("Planning for 100 steps raises the regret to about «120»", short, rounding=5)
-    chapter.says_about("Planning for 10,000 raises it only to about «61»", long, rounding=0.5)
+def test_the_wrong_horizon(run):
+    short, _, long = (r.regret.score for r in run.cell("planners = ").shown.values())
+    quote = "Planning for 100 steps raises the regret to about «120»"
+    chapter.says_about(quote, short, rounding=5, run=run)
+    quote = "Planning for 10,000 raises it only to about «61»"
+    chapter.says_about(quote, long, rounding=0.5, run=run)
 
 
-def test_the_wrong_prior(other_seed):
-    def shifted(agent, shift):
-        return regret(agent, other_seed, 500, shift)
+def test_the_wrong_prior(run):
+    def regret(name, shift):
+        return run.shifted[run.shifts.index(shift)][name].regret.score
 
-    chapter.says_about(
-        "the index's regret is about «1,400» and Thompson sampling's about «900»",
-        shifted(bl.Gittins(1000), 4),
-        shifted(bl.Thompson(), 4),
-        rounding=50,
+    for quote, name, shift, rounding in [
+        ("the index's regret is about «1,400»", "Gittins", 4, 50),
+        ("Thompson sampling's about «900»", "Thompson", 4, 50),
+        ("while UCB's stays near «60»", "UCB, c = 1", 4, 5),
+        ("The index's regret rises only to about «87»", "Gittins", -4, 0.5),
+        ("wide prior it is about «55» at either extreme", "Gittins, wide prior", 4, 2.5),
+        ("wide prior it is about «55» at either extreme", "Gittins, wide prior", -4, 2.5),
+    ]:
+        chapter.says_about(quote, regret(name, shift), rounding=rounding, run=run)
+    unmoved = np.isclose(regret("UCB, c = 1", 4).mean, regret("UCB, c = 1", -4).mean)
+    chapter.says("UCB is unmoved", holds=unmoved)
+    insurance = regret("Gittins, wide prior", 4).mean / regret("Gittins", 0).mean
+    chapter.says("a little more than the true prior costs", holds=1 < insurance < 1.5)
+
+
+def test_the_optional_sections_can_be_skipped():
+    starts = {h.text: h.cell for h in chapter.headings}
+    optional = chapter.cells[
+        starts["The horizon (optional)"] : starts["When the knowledge is wrong"]
+    ]
+    kept = [code for code in code_of(chapter) if code not in {cell.source for cell in optional}]
+    assert len(kept) < len(code_of(chapter))
+    assert len(Run(kept).fig.axes[0].lines) == 4
+
+
+def test_a_fourth_arm_and_other_sizes():
+    run = chapter.invites(
+        "change the values in `machine`, or add a fourth arm",
+        {
+            "[0.3, 0.5, 0.7]": "[0.3, 0.5, 0.7, 0.8]",
+            "steps=150, seed=0": "steps=3000, seed=0",
+            "runs=300, steps=10_000": "runs=20, steps=200",
+            "runs=10_000, steps=25": "runs=2000, steps=2",
+            "steps = 1000": "steps = 100",
+            "(1, 0.7, 0.5)": "(2,)",
+            "runs=10_000, steps=steps": "runs=50, steps=steps",
+            "1000, [-4, -2, 0, 2, 4]": "50, [-1, 1]",
+        },
     )
-    up, down = shifted(bl.UCB(1), 4), shifted(bl.UCB(1), -4)
-    chapter.says_about("while UCB's stays near «60»", up, rounding=0.5)
-    chapter.says("UCB is unmoved", holds=np.isclose(up.mean, down.mean))
-    chapter.says_about(
-        "The index's regret rises only to about «87»", shifted(bl.Gittins(1000), -4), rounding=0.5
-    )
-    for shift in (-4, 4):
-        wide = shifted(bl.Gittins(1000, prior_spread=5), shift)
-        chapter.says_about(
-            "With the wide prior it is about «55» at either extreme", wide, rounding=2.5
-        )
+    beliefs, bars = run.cell("def draw_beliefs").at(t=3000).shown.axes
+    chances = [bar.get_height() for bar in bars.patches]
+    assert (len(chances), np.argmax(chances), sum(chances)) == (4, 3, pytest.approx(1))
+    assert all(np.isfinite(line.get_ydata()).all() for line in beliefs.lines)
+    assert {(result.runs, result.steps) for result in run.trio.values()} == {(20, 200)}
+    assert run.least == pytest.approx(2 * 2 / 3 - (1 / 2 + (2 / 3 + 1 / 2) / 2))
+    assert "Gittins less that of UCB, c = 2: -" in run.cell("margin = ").printed
+    assert [agent.horizon for agent in run.planners.values()] == [10, 100, 1000]
+    assert run.ax.get_ylabel() == "Regret after 50 steps"
