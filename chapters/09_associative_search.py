@@ -25,6 +25,7 @@
 
 # %%
 import numpy as np
+from matplotlib.patches import FancyBboxPatch
 
 import bandit_lib as bl
 from bandit_lib import course
@@ -53,13 +54,18 @@ from bandit_lib import course
 # %%
 values = np.array([[2, -2, 1], [-2, 2, 1]])  # values[colour, arm]
 rng = np.random.default_rng(0)
-t, shown = np.arange(1, 121), rng.integers(2, size=120)
+shown = rng.integers(len(values), size=120)
 paid = rng.normal(values[shown, 0], 1)
 
+# %% jupyter={"source_hidden": true}
+# Draw the rewards, without their colours and with them.
+LAMPS = [("blue", "#0072B2", "o"), ("orange", "#D55E00", "^"), ("green", "#009E73", "s")]
+LAMPS += [(f"colour {s}", "#777777", "x") for s in range(len(LAMPS), len(values))]
+t = np.arange(1, len(paid) + 1)
 fig, (left, right) = bl.figure(columns=2, height=3, sharey=True)
 left.plot(t, paid, ".-", color=bl.COLOURS["greedy"], linewidth=0.5)
-for s, (name, marker) in enumerate([("blue", "o"), ("orange", "^")]):
-    right.plot(t[shown == s], paid[shown == s], marker, markersize=4, label=name)
+for s, (name, colour, marker) in enumerate(LAMPS[: len(values)]):
+    right.plot(t[shown == s], paid[shown == s], marker, color=colour, markersize=4, label=name)
 left.set(title="Ignoring the lamp", xlabel="Step", ylabel="Reward of arm 0")
 right.set(title="Noting the lamp", xlabel="Step")
 right.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
@@ -73,14 +79,15 @@ fig
 #
 # Try such a machine yourself. This one has other values, hidden from you. As in
 # [chapter 01](01_k_armed_bandit.ipynb), the first pull of each arm has been made for you. Look at
-# the colour before each pull, and notice what you find yourself having to remember.
+# the lamp before you pull a lever, and notice what you find yourself having to remember.
 
 # %%
 course.machine(k=3, budget=50, colours=2)
 
 # %% [markdown]
-# **Widget.** A machine with two colours. Each arm has two columns of rewards, so there are six
-# values to learn, and the opening pulls have touched only three of them.
+# **Widget.** A machine whose lamp shows the colour of the next pull. Each arm's window keeps its
+# rewards in two columns, round for blue and square for orange. So there are six values to learn,
+# and the opening pulls have touched only three of them.
 #
 # At the end your score is set beside those of ε-greedy and UCB, each playing once **blind**, which
 # means ignoring the lamp, and once by colour. On every machine in the menu, watching the colour
@@ -91,8 +98,47 @@ course.machine(k=3, budget=50, colours=2)
 # You probably finished with a rule such as "on blue pull this arm, and on orange pull that one". A
 # rule that says what to do in each situation is called a **policy**. What the agent sees of its
 # situation before it acts is the **context**, or cue, written $S_t$. For us it is a colour. A step
-# now has three parts: the agent sees $S_t$, chooses $A_t$ and receives $R_t$. A value belongs to a
-# context and an arm together:
+# now has three parts: the agent sees $S_t$, chooses $A_t$ and receives $R_t$. Follow each lamp
+# across the table of our first machine.
+
+# %% jupyter={"source_hidden": true}
+# Draw the way from each colour, through its row of values, to an arm.
+rows, k = values.shape
+fig, ax = bl.figure(height=1.1 + 0.8 * rows)
+ax.set(xlim=(0, 10), ylim=(0.45 - rows, 1.25))
+ax.set_axis_off()
+columns, width = np.linspace(2.9, 7.1, 2 * k + 1)[1::2], 4.2 / k - 0.26
+for x, heading in [(0.95, "See the colour"), (5, "Read its row of values"), (9, "The policy")]:
+    ax.text(x, 1, heading, ha="center", size=12, weight="bold")
+for a, x in enumerate(columns):
+    ax.text(x, 0.53, f"arm {a}", ha="center", size=11)
+
+
+def tile(x, y, width, words, fill, edge):
+    corner, shape = (x - width / 2, y - 0.26), "round,pad=0.08"
+    ax.add_patch(FancyBboxPatch(corner, width, 0.52, boxstyle=shape, fc=fill, ec=edge, lw=1.5))
+    weight = "normal" if fill == "0.96" else "bold"
+    ax.text(x, y, words, ha="center", va="center", size=12, weight=weight)
+
+
+for s, (row, (name, colour, _)) in enumerate(zip(values, LAMPS, strict=False)):
+    ax.plot(0.4, -s, "o", color=colour, markersize=36, alpha=0.2)
+    ax.plot(0.4, -s, "o", color=colour, markersize=24)
+    ax.text(0.88, -s, name, va="center", size=12)
+    for a, x in enumerate(columns):
+        look = ((colour, 0.2), colour) if a == row.argmax() else ("0.96", "0.75")
+        tile(x, -s, width, f"{row[a]:g}".replace("-", "−"), *look)
+    tile(9, -s, 1.6, f"pull arm {row.argmax()}", (colour, 0.2), colour)
+    for start, end in [(2.0, 2.8), (7.2, 8.0)]:
+        ax.annotate("", (end, -s), (start, -s), arrowprops={"arrowstyle": "-|>", "color": "0.25"})
+fig
+
+# %% [markdown]
+# **Figure.** The colour picks a row of the table, and the row's highest value picks the arm. The
+# last column, with one arm for each colour, is the best policy.
+#
+# So a value now belongs to a context and an arm together. It is the
+# [mean reward given both](00_start.ipynb#Conditional-expectation):
 #
 # $$
 # q_*(s, a) = \mathbb{E}[R_t \mid S_t = s, A_t = a].
@@ -269,9 +315,10 @@ machine = bl.AssociativeBandit(values)
 blind = bl.EpsilonGreedy(epsilon=0.1)
 by_colour = bl.PerContext(blind)
 
-plain = [np.mean(run_by_colour(values, 200, rng)[1]) for _ in range(200)]
+runs, steps = 200, 200
+plain = [np.mean(run_by_colour(values, steps, rng)[1]) for _ in range(runs)]
 print("plain code:", bl.estimate(plain))
-print("library:   ", bl.simulate(by_colour, machine, runs=200, steps=200).reward.score)
+print("library:   ", bl.simulate(by_colour, machine, runs, steps).reward.score)
 
 # %% [markdown]
 # Now for the contest. We also enter a blind agent with a large constant step, $\alpha = 0.5$, in
@@ -285,12 +332,22 @@ agents = {
     "blind, α = 0.5": bl.EpsilonGreedy(epsilon=0.1, step_size=0.5),
     "by colour": by_colour,
 }
-results = bl.compare(agents, machine, runs=2000, steps=500, score_from=401)
-print(results)
-fig = bl.plot(results)
-fig.axes[0].axhline(1, color=bl.COLOURS["truth"], linestyle=":", linewidth=1)
-fig.axes[0].text(250, 1.06, "blind ceiling", ha="center")
-fig
+steps = 500
+results = bl.compare(agents, machine, runs=2000, steps=steps, score_from=steps * 4 // 5 + 1)
+results
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the learning curves, and the blind ceiling.
+def with_ceiling(fig):
+    ax, ceiling = fig.axes[0], values.mean(axis=0).max()
+    ax.axhline(ceiling, color=bl.COLOURS["truth"], linestyle=":", linewidth=1)
+    place = {"xycoords": ax.get_yaxis_transform(), "textcoords": "offset points", "ha": "right"}
+    ax.annotate("blind ceiling", (1, ceiling), (-4, 4), **place)
+    return fig
+
+
+with_ceiling(bl.plot(results))
 
 # %% [markdown]
 # **Figure.** The same method earns about twice as much when it keeps the colours apart. A large
@@ -356,11 +413,8 @@ course.check("price_of_colours", my_prediction)
 shaded = {}
 for shades in [1, 10, 100]:
     many = bl.AssociativeBandit(np.tile(values, (shades, 1)))
-    shaded[f"{2 * shades} colours"] = bl.simulate(by_colour, many, runs=1000, steps=2000)
-fig = bl.plot(shaded, "reward", log_steps=True)
-fig.axes[0].axhline(1, color=bl.COLOURS["truth"], linestyle=":", linewidth=1)
-fig.axes[0].text(2000, 0.88, "blind ceiling", ha="right")
-fig
+    shaded[f"{len(values) * shades} colours"] = bl.simulate(by_colour, many, runs=1000, steps=2000)
+with_ceiling(bl.plot(shaded, "reward", log_steps=True))
 
 
 # %% [markdown]
@@ -373,7 +427,10 @@ fig
 # hardly any will be seen twice. The cure is to let similar contexts share what they learn, which
 # [chapter 13](13_real_experiments.ipynb) does.
 #
-# ## A colour that is sometimes wrong
+# ## A colour that is sometimes wrong (optional)
+#
+# Nothing later depends on this section, so you may skip to
+# [the next](#When-an-action-chooses-the-next-colour).
 #
 # Real cues are also unreliable. Go back to two colours, and let the lamp be faulty: at each step,
 # with probability $p$, it shows the colour of the other mood. The rewards still follow the mood.
@@ -430,7 +487,7 @@ class FaultyLamp(bl.AssociativeBandit):
     def show(self, state, moods):
         super().show(state, moods)
         wrong = state.rng.random(len(moods)) < self.p
-        state.context = np.where(wrong, 1 - moods, moods)
+        state.context = np.where(wrong, (moods + 1) % len(self.values), moods)
 
 
 # %% [markdown]
@@ -439,21 +496,29 @@ class FaultyLamp(bl.AssociativeBandit):
 
 
 # %%
+def with_faulty_lamp(agent, p, runs=300, steps=150):
+    return bl.simulate(agent, FaultyLamp(values, p), runs, steps, score_from=steps * 2 // 3 + 1)
+
+
+unaware = with_faulty_lamp(blind, 0)  # a blind agent plays the same at every p
+
+
+# %% jupyter={"source_hidden": true}
+# Draw both agents' rewards, for one chance of a wrong colour.
 def draw_faulty(p):
-    lamp = FaultyLamp([[2, -2, 1], [-2, 2, 1]], p)
-    rivals = {"blind": bl.EpsilonGreedy(0.1), "by colour": bl.PerContext(bl.EpsilonGreedy(0.1))}
-    results = bl.compare(rivals, lamp, runs=300, steps=150, score_from=101)
-    fig = bl.plot(results, "reward", limits={"reward": (0, 2.2)})
-    scores = [f"{name} {result.reward.score.mean:.2f}" for name, result in results.items()]
-    fig.suptitle(f"Mean reward over the last 50 steps: {', '.join(scores)}")
+    pair = {"blind": unaware, "by colour": with_faulty_lamp(by_colour, p)}
+    reach = min(0, values.mean()), values.max() + 0.2
+    fig = bl.plot(pair, "reward", limits={"reward": reach})
+    scores = ", ".join(f"{name} {result.reward.score}" for name, result in pair.items())
+    fig.suptitle(f"Mean reward from step {unaware.score_from}: {scores}")
     return fig
 
 
 course.explore(draw_faulty, p=course.slider("Chance of a wrong colour", np.arange(11) / 10, 0.1))
 
 # %% [markdown]
-# **Widget.** A lamp that is wrong one time in ten loses about half of its advantage. The dashed
-# line is what an agent could earn if it saw the mood itself.
+# **Widget.** A lamp that is wrong one time in ten loses about half of its advantage. The line marked
+# "best possible" is what an agent could earn if it saw the mood itself.
 #
 # The agent needs no warning, because it never assumed that a colour means anything. It learns what
 # each arm pays *when the lamp shows blue*, faults included. From $p = 0.3$ to $p = 0.7$ the best
@@ -463,10 +528,17 @@ course.explore(draw_faulty, p=course.slider("Chance of a wrong colour", np.arang
 #
 # ### Exercise 9E: the ceiling for any lamp
 #
-# This one is harder. Mood `m` has probability `chances[m]`, and in it arm `a` is worth
-# `values[m, a]`. In that mood the lamp shows colour `s` with probability `lamp[m, s]`. All three
-# are NumPy arrays. There may be more or fewer colours than moods, and a colour may never show.
-# Return the expected reward per step of the best policy that sees only the colour.
+# This one is harder. Write a function that returns the expected reward per step of the best policy
+# that sees only the colour, for any machine and any lamp. It is given three NumPy arrays, of which
+# `values` and `lamp` are tables with a row for each mood.
+#
+# - `chances[m]` is the probability of mood `m`.
+# - `values[m, a]` is what arm `a` is worth in mood `m`.
+# - `lamp[m, s]` is the probability that the lamp shows colour `s` in mood `m`.
+#
+# For our machine with $p = 0.1$, `chances` is `[0.5, 0.5]`, `lamp` is `[[0.9, 0.1], [0.1, 0.9]]`
+# and the answer is 1.6. In general there may be more or fewer colours than moods, and a colour may
+# never show. `lamp.shape` gives the numbers of its rows and columns, and plain loops will do.
 
 
 # %%
@@ -487,7 +559,9 @@ course.check("best_policy_reward", my_ceiling)
 # <details><summary>Hint 2</summary>
 #
 # Fix a colour and an arm. Add up that chance times `values[m, a]` over the moods, and you have what
-# this colour contributes if it is answered with this arm. Keep the largest for each colour.
+# this colour contributes if it is answered with this arm. In the example, blue with arm 0 gives
+# $0.5 \times 0.9 \times 2 + 0.5 \times 0.1 \times (-2) = 0.8$. Keep the largest for each colour, and
+# add those up.
 #
 # </details>
 
@@ -496,9 +570,14 @@ course.check("best_policy_reward", my_ceiling)
 #
 # ```python
 # def my_ceiling(values, chances, lamp):
-#     both = chances[:, None] * lamp  # both[m, s]: the chance of this mood and this colour
-#     share = both.T @ values  # share[s, a]: what colour s contributes, if answered with arm a
-#     return share.max(axis=1).sum()
+#     moods, colours = lamp.shape
+#     total = 0
+#     for s in range(colours):
+#         share = np.zeros(values.shape[1])  # what colour s contributes, if answered with each arm
+#         for m in range(moods):
+#             share += chances[m] * lamp[m, s] * values[m]
+#         total += share.max()
+#     return total
 # ```
 #
 # Average over what you cannot see, choose, and then add over what you can. A lamp with one colour
@@ -594,8 +673,10 @@ course.check("short_sighted_reward", my_mean)
 
 
 # %%
+table = np.array([[1, 0], [4, 3]])
+
+
 def run_looking_ahead(gamma, steps, rng, alpha=0.1):
-    table = np.array([[1, 0], [4, 3]])
     Q, S, rewards = np.zeros((2, 2)), 0, []
     for _ in range(steps):
         A = epsilon_greedy(Q[S], rng)
@@ -611,16 +692,24 @@ def run_looking_ahead(gamma, steps, rng, alpha=0.1):
 # number only. See where each settles.
 
 # %%
+rng, runs, steps = np.random.default_rng(0), 30, 5000
+last, earned = steps // 5, {}
+for gamma in [0, 0.9]:
+    name = f"{'Q-learning' if gamma else 'bandit learner'}, γ = {gamma}"
+    earned[name] = np.array([run_looking_ahead(gamma, steps, rng) for _ in range(runs)])
+    print(f"{name}: {bl.estimate(earned[name][:, -last:].mean(axis=1))} in the last {last:,} steps")
+
+# %% jupyter={"source_hidden": true}
+# Draw each agent's mean reward, in 25 blocks of steps.
 fig, ax = bl.figure()
-rng = np.random.default_rng(0)
-for gamma, name in [(0, "bandit learner, γ = 0"), (0.9, "Q-learning, γ = 0.9")]:
-    rewards = np.array([run_looking_ahead(gamma, 5000, rng) for _ in range(30)])
-    blocks = rewards.reshape(30, 25, 200).mean(axis=2)
-    mean, sem = np.transpose([bl.estimate(block) for block in blocks.T])
-    bl.band(ax, range(100, 5000, 200), mean, sem, label=name)
-    print(f"{name}: {bl.estimate(rewards[:, -1000:].mean(axis=1)):.2f} over the last 1,000 steps")
-ax.axhline(3, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
-ax.set(xlabel="Step", ylabel="Mean reward", ylim=(0, 3.3))
+blocks = np.array_split(np.arange(steps), 25)
+middles = [block.mean() + 1 for block in blocks]
+for i, (name, rewards) in enumerate(earned.items()):
+    mean, sem = np.transpose([bl.estimate(rewards[:, block].mean(axis=1)) for block in blocks])
+    bl.band(ax, middles, mean, sem, label=name, marker="os^D"[i % 4], markersize=3.5)
+best = max(table[0, 0], table[1, 1], (table[0, 1] + table[1, 0]) / 2)  # stay, or go to and fro
+ax.axhline(best, color=bl.COLOURS["truth"], linestyle="--", label="best possible")
+ax.set(xlabel="Step", ylabel="Mean reward", ylim=(0, 1.1 * best))
 bl.label_lines(ax)
 fig
 
