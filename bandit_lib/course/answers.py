@@ -189,7 +189,7 @@ def as_arm(value: Any, k: int) -> int:
         return int(value)
     cause = ""
     if isinstance(value, float | np.floating):
-        cause = _("That is a float. An arm is named by its index, an integer, not by its value.")
+        cause = _("That is a float. Give the arm's index, as an integer, and not its value.")
     elif isinstance(value, list | tuple | np.ndarray):
         cause = _("That is a sequence, and an arm is a single integer.")
     seen = _("I got {got}, where I expected an arm from 0 to {last}.")

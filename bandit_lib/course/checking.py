@@ -1,6 +1,7 @@
 """`check`: judge an answer, and show the verdict in the notebook."""
 
 import difflib
+import re
 import sys
 import traceback
 import warnings
@@ -52,14 +53,38 @@ def check(exercise: str, answer: Any) -> Feedback:
         feedback = Feedback(exercise, status, sentences(_(_OPENINGS[status]), text, cause), cause)
     except (Exception, SystemExit) as error:
         feedback = Feedback(exercise, "untried", _apology(exercise, error), fault=error)
-    ipython = sys.modules.get("IPython")
-    if ipython and hasattr(ipython.get_ipython(), "kernel"):
-        bundle = {"text/markdown": feedback.message, "text/plain": feedback.message}
-        saved = {} if feedback.fault else record(str(exercise), feedback.status)
-        ipython.display.display(bundle, raw=True, metadata=saved)
-    else:
-        print(feedback.message)
+    _say(feedback.message, {} if feedback.fault else record(str(exercise), feedback.status))
     return feedback
+
+
+def _shell() -> Any:
+    return sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+
+
+def _say(message: str, metadata: dict[str, Any]) -> None:
+    if hasattr(_shell(), "kernel"):
+        bundle = {"text/markdown": message, "text/plain": message}
+        sys.modules["IPython"].display.display(bundle, raw=True, metadata=metadata)
+    else:
+        print(message)
+
+
+def explain_missing_quotes(cell: Any) -> None:
+    """Add a word to the `NameError` that stops a cell when a formula or a choice has no quotes."""
+    error, source = cell.error_in_exec, cell.info.raw_cell
+    name = getattr(error, "name", None)
+    if not isinstance(error, NameError) or name in (None, "np", "bl", "course"):
+        return
+    if "course.check(" in source and not re.search(r"^(def|class) ", source, re.MULTILINE):
+        text = _(
+            "Python stopped before the check, because it knows nothing called {name}. If your "
+            "answer is a formula, a word or a letter, put it in quotes."
+        )
+        _say(text.format(name=code(str(name))), {})
+
+
+if _shell():
+    _shell().events.register("post_run_cell", explain_missing_quotes)
 
 
 def _verdict(name: str, answer: Any) -> tuple[Status, str, str]:

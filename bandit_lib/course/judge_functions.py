@@ -8,7 +8,7 @@ is given only if the answer behaves like that version on every case.
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -72,7 +72,10 @@ def expect_values(
 ) -> None:
     """Require the numbers that `reference` gives, on every case."""
     require_parameters(function, list(cases[0]))
-    wanted = [np.asarray(reference(*fresh(case)), float) for case in cases]
+
+    @cache
+    def right(i: int) -> Floats:
+        return np.asarray(reference(*fresh(cases[i])), float)
 
     def run(case: Inputs) -> Floats:
         return as_numbers(call(function, case))
@@ -84,31 +87,35 @@ def expect_values(
         slack = tolerance * max(np.abs(want[np.isfinite(want)]).max(initial=0), 1e-3)
         return bool(np.allclose(got, want, rtol=0, atol=slack, equal_nan=True))
 
-    def behaves_like(mistake: Version, results: list[Any], failed: int) -> bool:
-        matched = False
+    def misfit(mistake: Version, results: list[Any], failed: int) -> float:
+        """Count the cases that need an excuse, or return infinity if the mistake doesn't fit."""
+        matched, excused = False, 0
         for i, (case, got) in enumerate(zip(cases, results, strict=True)):
             theirs = attempt(lambda c: np.asarray(mistake(*fresh(c)), float), case)
             if not isinstance(theirs, BaseException) and np.isfinite(theirs).all():
                 if not agree(got, theirs):
-                    return False
+                    return np.inf
                 matched = True
-            # Where the slip has no value, the answer has none either, or guards against it.
-            elif not (_has_no_value(got) or (i != failed and agree(got, wanted[i]))):
-                return False
-        return matched
+            elif i != failed and agree(got, right(i)):
+                excused += 1  # the slip has no value here, and the answer guards against that
+            elif not _has_no_value(got):
+                return np.inf
+        return excused if matched else np.inf
 
     def causes(failed: int) -> Iterator[str]:
-        results = [attempt(run, case) for case in cases]
+        results, wanted = [attempt(run, case) for case in cases], [*map(right, range(len(cases)))]
         yield probes.stray_randomness(None, lambda: run(cases[failed]))
-        yield from (c for c, wrong in versions(mistakes) if behaves_like(wrong, results, failed))
-        if isinstance(results[failed], np.ndarray) and np.isnan(results[failed]).any():
+        fits = [(misfit(wrong, results, failed), cause) for cause, wrong in versions(mistakes)]
+        yield from (cause for n, cause in sorted(fits, key=lambda fit: fit[0]) if n < np.inf)
+        if all(agree(r, w) or _has_no_value(r) for r, w in zip(results, wanted, strict=True)):
             yield probes.first_nan(lambda: function(*fresh(cases[failed])))
         yield _misshapen(results, wanted, agree)
         if all(getattr(r, "shape", None) == w.shape for r, w in zip(results, wanted, strict=True)):
             yield probes.distortion(*(np.concatenate(x, axis=None) for x in (results, wanted)))
         yield probes.ignored_argument(run, lambda case: reference(*fresh(case)), cases)
 
-    for i, (case, want) in enumerate(zip(cases, wanted, strict=True)):
+    for i, case in enumerate(cases):
+        want = right(i)
         with about(called(case)), explained_by(partial(causes, i)):
             got = as_numbers(call(function, case), want.shape)
             if not agree(got, want):
@@ -135,9 +142,7 @@ def _misshapen(results: list[Any], wanted: list[Floats], agree: Callable[..., bo
         len({r.shape for r, w in pairs}) == 1 < len({w.shape for r, w in pairs})
         and pairs[0][0].ndim
     ):
-        cause = _(
-            "It always returns {count} numbers. How many there are must follow the arguments."
-        )
+        cause = _("Its result always has length {count}. The length must follow the arguments.")
         return cause.format(count=pairs[0][0].size)
     layouts: dict[str, Callable[[Floats, Floats], bool]] = {
         _("The numbers are right, but have an extra pair of brackets round them."): (

@@ -1,6 +1,7 @@
 """Judging a function that chooses an arm at random, by how often it chooses each."""
 
 from collections.abc import Iterator, Sequence
+from copy import copy
 from functools import cache, partial
 from typing import Any
 
@@ -9,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..protocols import Floats, Ints
 from . import probes
-from .answers import NotYet, about, as_arm, code, require_parameters, show
+from .answers import NotYet, about, as_arm, code, readers_code, require_parameters, show
 from .judge_functions import Mistakes, Version, call, called, explained_by, versions
 from .language import _
 from .probes import Inputs, attempt, fresh, silence
@@ -30,14 +31,18 @@ def expect_shares(
     """Require `function(*case, rng)` to choose each arm with the chance that `reference` gives."""
     require_parameters(function, [*cases[0], "rng"])
     wanted = [np.asarray(reference(*fresh(case)), float) for case in cases]
+    brief = min(calls, 200)  # most wrong answers show in a few calls
 
     def draws(case: Inputs, count: int, seed: int = 0, k: int = 10**9) -> list[int]:
-        inputs = {**case, "rng": np.random.default_rng(seed)}
-        with silence():
-            return [as_arm(call(function, inputs), k) for _call in range(count)]
-
-    def in_full(i: int) -> int:
-        return calls if wanted[i].max() < 1 else min(calls, 400)
+        rng, arguments, arms = np.random.default_rng(seed), fresh(case), []
+        with silence(), readers_code():
+            for _call in range(count):
+                arm = function(*map(copy, arguments), rng)
+                if arm is None:
+                    cause = probes.no_return(lambda: function(*fresh(case), rng))
+                    raise NotYet(_("It returned `None`."), cause)
+                arms.append(as_arm(arm, k))
+        return arms
 
     @cache
     def counts(i: int, count: int) -> Ints:
@@ -45,23 +50,28 @@ def expect_shares(
         return np.bincount(draws(cases[i], count, k=k), minlength=k)
 
     def behaves_like(mistake: Version, failed: int) -> bool:
-        for i, case in enumerate(cases):
-            theirs = attempt(lambda c: np.asarray(mistake(*fresh(c)), float), case)
-            if isinstance(theirs, BaseException) or not np.isfinite(theirs).all():
-                if i == failed:
-                    return False
-            elif not all(
-                attempt(lambda *a: plausible(counts(*a[:2]), a[2], 8), i, n, theirs) is True
-                for n in (100, in_full(i))
-            ):
-                return False
-        return True
+        shares = [attempt(lambda c: np.asarray(mistake(*fresh(c)), float), case) for case in cases]
+        defined = [i for i, p in enumerate(shares) if np.ndim(p) and np.isfinite(p).all()]
+        looks = [(i, brief) for i in (failed, *defined)]
+        looks += [(i, calls) for i in defined if shares[i].max() < 1]
+        return failed in defined and all(
+            attempt(lambda i, n: plausible(counts(i, n), shares[i], 8), *look) is True
+            for look in looks
+        )
 
     def causes(failed: int) -> Iterator[str]:
         yield probes.own_seed(function, lambda seed: attempt(draws, cases[failed], 50, seed))
-        drawn = [(attempt(draws, case, 300), len(w)) for case, w in zip(cases, wanted, strict=True)]
-        reached = [(min(a), max(a), k) for a, k in drawn if isinstance(a, list) and len(set(a)) > 2]
-        beyond = {(top, k) for low, top, k in reached if top >= k}
+        if isinstance(attempt(counts, failed, brief), NotYet):
+            yield from miscounted()
+        yield from (cause for cause, wrong in versions(mistakes) if behaves_like(wrong, failed))
+        yield probes.ignored_argument(
+            lambda case: draws(case, 40), lambda c: np.round(reference(*fresh(c)), 1), cases[:5]
+        )
+
+    def miscounted() -> Iterator[str]:
+        drawn = [(attempt(draws, c, 300), len(w)) for c, w in zip(cases[:5], wanted, strict=False)]
+        reached = [(max(a), k) for a, k in drawn if isinstance(a, list) and len(set(a)) > 2]
+        beyond = {(top, k) for top, k in reached if top >= k}
         if len(beyond) > 1 and len({top for top, k in beyond}) == 1:
             yield _(
                 "Its choices go up to arm {top}, however many arms there are. Take the number of "
@@ -69,24 +79,19 @@ def expect_shares(
             ).format(top=beyond.pop()[0], name=code(next(iter(cases[0]))))
         if len(beyond) > 1 and all(top == k for top, k in beyond):
             yield _("Its choices go one past the last arm. Arms count from 0, and stop at k − 1.")
-        yield from (cause for cause, wrong in versions(mistakes) if behaves_like(wrong, failed))
-        yield probes.ignored_argument(
-            lambda case: draws(case, 40), lambda c: np.round(reference(*fresh(c)), 1), cases[:5]
-        )
 
     with about(called(cases[0])):
         call(function, {**cases[0], "rng": np.random.default_rng(0)})  # lets its prints through
-    for in_brief in (True, False):  # most wrong answers show in a few calls
-        for i, (case, chances) in enumerate(zip(cases, wanted, strict=True)):
-            count = min(calls, 200) if in_brief else in_full(i)
-            with about(called(case)), explained_by(partial(causes, i)):
-                seen = counts(i, count)
-                if in_brief and (
-                    cause := probes.stray_randomness(function, partial(draws, case, 40))
-                ):
-                    raise NotYet(_("It chose differently when given the same seed twice."), cause)
-                if not plausible(seen, chances):
-                    raise NotYet(_shares_seen(seen, chances))
+    looks = [(i, brief) for i in range(len(cases))]
+    looks += [(i, calls if p.max() < 1 else 2 * brief) for i, p in enumerate(wanted)]
+    for i, count in looks:
+        with about(called(cases[i])), explained_by(partial(causes, i)):
+            seen = counts(i, count)
+            run = partial(draws, cases[i], 40)
+            if count == brief and (cause := probes.stray_randomness(function, run)):
+                raise NotYet(_("It chose differently when given the same seed twice."), cause)
+            if not plausible(seen, wanted[i]):
+                raise NotYet(_shares_seen(seen, wanted[i]))
 
 
 def _shares_seen(counts: Ints, chances: Floats) -> str:

@@ -129,6 +129,7 @@ def ignored_argument(
         for case in cases[:16]:
             got, want, value = attempt(run, case), reference(case), np.asarray(case[name])
             others = [c[name] for c in cases[:16] if np.shape(c[name]) == value.shape][:6]
+            others.append((value / 2 if value.dtype.kind == "f" else value + 1).tolist())
             if value.ndim:
                 others.append(np.roll(value, 1, axis=0))
             for other in others:
@@ -141,10 +142,8 @@ def ignored_argument(
         return matters
 
     ignored = [name for name in names or cases[0] if is_ignored(name)]
-    if len(ignored) != 1:  # a result that ignores several is broken in some other way
-        return ""
-    cause = _("Its result never depends on {name}: I changed that, and nothing else changed.")
-    return cause.format(name=code(ignored[0]))
+    cause = _("Its result never depends on {names}: other values there make no difference.")
+    return cause.format(names=", ".join(map(code, ignored))) if ignored else ""
 
 
 def _is_finite(result: Any) -> bool:

@@ -39,15 +39,16 @@ def time_limit(
         return TimeUp(limit, trace_again)
 
     def stopwatch() -> Any:
-        last, spent = monotonic(), 0.0
+        last, spent, lines = monotonic(), 0.0, 0
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:
-            nonlocal last, spent
+            nonlocal last, spent, lines
             now = monotonic()
-            # One slow line, such as an import, is not an endless loop.
-            last, spent = now, spent + min(now - last, 1.0)
-            if event == "line" and (spent > call_seconds or now > deadline):
-                raise stop(frame, seconds if now > deadline else call_seconds, on_line)
+            # One slow line, such as an import, is no endless loop, and a few may well not be.
+            last, spent, lines = now, spent + min(now - last, 1.0), lines + 1
+            limit = call_seconds if lines > 20_000 else 4 * call_seconds
+            if event == "line" and (spent > limit or now > deadline):
+                raise stop(frame, seconds if now > deadline else round(spent), on_line)
             return on_line
 
         return on_line
@@ -72,4 +73,4 @@ def time_limit(
 
 
 def _has_loop(code: CodeType) -> bool:
-    return any("BACKWARD" in op.opname for op in dis.get_instructions(code))
+    return any("BACKWARD" in dis.opname[op] for op in code.co_code[::2])

@@ -97,6 +97,11 @@ def greedy_shares(Q: Floats, tolerance: float = 0.0) -> Floats:
     return is_top / is_top.sum()
 
 
+def noisy_shares(Q: Floats, size: float) -> Floats:
+    """Return the shares when noise of about this size is added, which huge estimates absorb."""
+    return greedy_shares(Q, size) if abs(Q).max() < 1e10 else only(Q, Q.argmax())
+
+
 def only(Q: Floats, arm: Any) -> Floats:
     return np.eye(len(Q))[arm]
 
@@ -106,7 +111,8 @@ def greedy_mistakes() -> dict[str, list[Callable[[Floats], Floats]]]:
     return {
         FIRST_MAXIMUM: [lambda Q: only(Q, Q.argmax())],
         LAST_MAXIMUM: [lambda Q: only(Q, -1 - Q[::-1].argmax())],
-        NEAR_TIE: [partial(greedy_shares, tolerance=x) for x in (1e-4, 1e-8, 1e-20)],
+        NEAR_TIE: [partial(greedy_shares, tolerance=x) for x in (1e-4, 1e-8, 1e-20)]
+        + [partial(noisy_shares, size=x) for x in (1e-3, 1e-5, 1e-7, 1e-9, 1e-11)],
         _("It takes the lowest estimate, not the highest."): [
             lambda Q: greedy_shares(-Q),
             lambda Q: only(Q, Q.argmin()),

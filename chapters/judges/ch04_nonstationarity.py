@@ -175,7 +175,7 @@ def recency_weights(answer: Any) -> str:
     def rewards(alpha: float, n: int, weights: Floats) -> Floats:
         return np.append((1 - alpha) ** n, weights)
 
-    cases = [(0.1, 3), (0.5, 2), (0.25, 1), (0.9, 6), (1.0, 4), (0.3, 0), (1e-6, 5), (0.02, 2000)]
+    cases = [(0.1, 3), (0.5, 2), (0.25, 1), (0.9, 6), (1.0, 4), (0.3, 0), (1e-6, 5), (0.02, 400)]
     expect_values(
         answer,
         right,

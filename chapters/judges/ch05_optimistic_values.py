@@ -109,7 +109,10 @@ def optimistic_run(answer: Any) -> str:
         run,
         [dict(zip(names, case, strict=True)) for case in cases],
         {
-            CONSTANT_REMEMBERS: lambda q, Q1, a, n: run(q, Q1, None, n),
+            _(
+                "The first reward replaces the initial estimate, as in the sample average or with "
+                "a step size of 1. A constant step moves only a share α of the way to each reward."
+            ): lambda q, Q1, a, n: run(q, Q1, None, n),
             WEIGHTS_SWAPPED: lambda q, Q1, a, n: run(q, Q1, 1 - a, n),
             _(
                 "Fractions are dropped when `initial` is an integer, as in `np.full(k, 5)`. Ask "

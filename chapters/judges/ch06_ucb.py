@@ -23,8 +23,12 @@ NO_ROOT = N_("The square root is missing.")
 NO_LOG = N_("The logarithm is missing.")
 UNTRIED = N_(
     "It is right whenever every arm has been tried. But an untried arm counts as maximal, whatever "
-    "c and the estimates are, and a small number added to N or a large bonus is not enough for "
-    "that. Deal with untried arms before you divide."
+    "c and the estimates are, so one of those must come first."
+)
+UNTRIED_OUTBID = N_(
+    "An untried arm counts as maximal, but yours loses if another estimate is high enough or c is "
+    "0. A small number added to N, or any finite bonus, is not enough. Deal with untried arms "
+    "before you divide."
 )
 UNTRIED_NAN = N_(
     "It is right whenever every arm has been tried. But here N = 0 makes a NaN, as 0/0 or 0 × ∞, "
@@ -104,6 +108,7 @@ def _ucb_cases() -> list[Inputs]:
         ([1e7, 0.0], [5, 0], 1.0),
         ([1.0, 1.0 + 1e-12, 1.0], [4, 4, 4], 1.0),
         ([0.0, 1.0, 1.0], [3, 3, 3], 2.0),
+        ([0.0, 1.0], [1, 1], 2.0),
         ([0.7], [0], 1.0),
         ([0.7], [6], 1.0),
     ]
@@ -139,9 +144,12 @@ def _ucb_causes(answer: Any, cases: list[Inputs], failed: Inputs) -> Iterator[st
     if not wrong:
         if first_nan(lambda: answer(*fresh(failed))):
             yield UNTRIED_NAN
-        yield UNTRIED if isinstance(attempt(_choice, answer, failed), int) else UNTRIED_ERROR
+        if not isinstance(attempt(_choice, answer, failed), int):
+            yield UNTRIED_ERROR
+        tries_it = attempt(_choice, answer, {"Q": [0.1, 0.0], "N": [9, 0], "t": 10, "c": 2.0}) == 1
+        yield UNTRIED_OUTBID if tries_it else UNTRIED
     for cause, bonus in WRONG_BONUSES.items():
-        if all(_maximises(*each, bonus) for each in tried):
+        if all(_maximises(*each, bonus) for each in tried) and _switches_with(answer, bonus):
             yield cause
     for pad in 10.0 ** -np.arange(0.5, 10, 0.5):
         if all(_maximises(*each, partial(_padded, pad)) for each in tried):
@@ -156,6 +164,17 @@ def _ucb_causes(answer: Any, cases: list[Inputs], failed: Inputs) -> Iterator[st
         )
     plain = [case for arm, case in tried]
     yield ignored_argument(partial(_choice, answer), lambda c: _bounds(c).argmax(), plain, "QNc")
+
+
+def _switches_with(answer: Any, bonus: Bonus) -> bool:
+    """Tell whether the choice changes just where it would with this bonus."""
+    for N, c in [([8, 1], 2.0), ([30, 7], 0.5)]:
+        level = {"Q": [0.0, 0.0], "N": N, "t": sum(N) + 1, "c": c}
+        extra = float(np.diff(_bounds(level, bonus))[0])
+        near = [{**level, "Q": [extra + nudge, 0.0]} for nudge in (1e-5, -1e-5)]
+        if [attempt(_choice, answer, case) for case in near] != [0, 1]:
+            return False
+    return True
 
 
 def _padded(pad: float, N: Ints, t: int, c: float) -> Floats:

@@ -89,6 +89,13 @@ def _judge_routing(answer: Any, shown: list[int]) -> None:
         chooser = next((spy for spy, arm in _Spy.asked[before:] if arm == A), None)
         if chooser is None:
             raise NotYet(cause=_("Its `select` returned an arm that no learner had just chosen."))
+        if t == 0 and chooser.heard:
+            raise NotYet(
+                cause=_(
+                    "A new object used a learner that had already been taught by an earlier one. "
+                    "Make the list in `__init__`, as an attribute of `self`."
+                )
+            )
         if any(spy.heard is chooser.heard for colour, spy in learners.items() if colour != S):
             if any(spy is chooser for spy in learners.values()):
                 cause = _(

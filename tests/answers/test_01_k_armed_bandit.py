@@ -74,7 +74,11 @@ def test_right_answers_pass(name, answer):
         ("draw_testbed", lambda n, k, rng: rng.random((n, k)), "uniform, not normal"),
         ("draw_testbed", lambda n, k, rng: rng.uniform(-1.73, 1.73, (n, k)), "beyond ±2"),
         ("draw_testbed", lambda n, k, rng: np.sort(rng.normal(size=(n, k))), "not independent"),
-        ("draw_testbed", lambda n, k, _: np.random.default_rng().normal(size=(n, k)), "same seed"),
+        (
+            "draw_testbed",
+            lambda n, k, _: np.random.default_rng().normal(size=(n, k)),
+            "generator of its own",
+        ),
         ("draw_testbed", lambda n, k, _: np.random.default_rng(1).normal(size=(n, k)), "own seed"),
         ("explore_then_commit", committing(free_trial=True), "count as steps too"),
         ("explore_then_commit", committing(count_trial=False), "rewards count too"),

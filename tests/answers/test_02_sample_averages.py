@@ -67,7 +67,7 @@ def test_right_answers_pass(name, answer):
 @pytest.mark.parametrize(
     ("name", "answer", "diagnosis"),
     [
-        ("sample_average", by_arm(lambda paid, d, _: paid.mean()), "0/0"),
+        ("sample_average", by_arm(lambda paid, d, _: paid.mean()), "has no average"),
         ("sample_average", by_arm(lambda paid, d, _: paid.sum() if len(paid) else d), "totals"),
         (
             "sample_average",

@@ -99,7 +99,7 @@ def test_right_answers_pass(name, answer):
         (moving(lambda q, A, d, rng: rng.normal(0, d) * np.eye(len(q))[A]), "pulled or not"),
         (moving(lambda q, A, d, rng: rng.normal(0, d**2, len(q))), "is a standard deviation"),
         (moving(lambda q, A, d, rng: rng.normal(0, 1.1 * d, len(q))), "have standard deviation"),
-        (moving(lambda q, A, d, rng: rng.normal(0, d, len(q)) - q), "Add a draw of mean 0"),
+        (moving(lambda q, A, d, rng: rng.normal(0, d, len(q)) - q), "not 0"),
         (moving(lambda q, A, d, rng: rng.choice([-d, d], len(q))), "not normal"),
         (moving(lambda q, A, d, rng: np.random.default_rng().normal(0, d, len(q))), "same seed"),
         (lambda q, A, d, s, rng: (q[A], rng.normal(q, d)), "standard deviation `0`"),

@@ -108,7 +108,7 @@ def test_right_answers_pass(name, answer):
         ("learner_per_colour", Shared, "share one learner"),
         ("learner_per_colour", Forgetful, "keep it from step to step"),
         ("learner_per_colour", TellsEveryone, "its own colour only"),
-        ("learner_per_colour", AsksTheFirst, "own learner choose"),
+        ("learner_per_colour", AsksTheFirst, "share one learner"),
         ("learner_per_colour", NoReturn, "`return` missing"),
         ("price_of_colours", "a", "share nothing"),
         ("price_of_colours", "d", "don't hinder"),

@@ -153,13 +153,13 @@ def test_right_answers_pass(name, answer):
         ("beat_the_champion", lambda k, rng: Plain(k, np.random.default_rng()), "same seed twice"),
         ("beat_the_champion", Stray, "same seed twice"),
         ("beat_the_champion", StrayBatch(), "same seed twice"),
-        ("beat_the_champion", OffByOne, "Arms count from 0"),
+        ("beat_the_champion", OffByOne, "an arm from 0 to 9"),
         ("beat_the_champion", Forgetful, "at your line `self.total[A] += R`"),
         ("beat_the_champion", Plain(10, None), "no brackets"),
         ("beat_the_champion", Stubborn, "behind by more than chance"),
         ("beat_the_champion", bl.UCB(1), "too close to call"),
-        ("beat_the_champion", bl.UCB(2), "arms that can't win"),
-        ("beat_the_champion", Countdown(0.4), "gives up on the best arm"),
+        ("beat_the_champion", bl.UCB(2), "away from its favourite"),
+        ("beat_the_champion", Countdown(0.4), "settles on an arm"),
     ],
 )
 def test_wrong_answers_are_diagnosed(name, answer, diagnosis):

@@ -3,13 +3,16 @@
 import importlib
 import math
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 import sympy
 
 from bandit_lib import course
+from bandit_lib.course import judge_answers
 from bandit_lib.course.answers import code
+from bandit_lib.course.checking import explain_missing_quotes
 from bandit_lib.course.judge_shares import plausible
 
 
@@ -46,8 +49,8 @@ def test_an_exception_is_quoted_with_the_readers_own_line():
     [
         (lambda prizes: 1, "should take `(prizes, chances)`"),
         (lambda x, p: None, "`return` missing"),
-        (lambda x, p: math.nan, "NaN comes from"),
-        (lambda x, p: [1.4], "shape `(1,)`"),
+        (lambda x, p: math.nan, "returned `nan`"),
+        (lambda x, p: [1.4], "expected one number"),
         (lambda x, p: __import__("sys").exit(), "SystemExit"),
         (1.4, "expected a function"),
     ],
@@ -101,3 +104,161 @@ def test_a_script_gets_plain_text_even_if_it_imports_the_kernel(capsys):
     importlib.import_module("ipykernel")
     feedback = course.check("expected_payout", ...)
     assert capsys.readouterr().out == f"{feedback.message}\n"
+
+
+X = {"x": (2, 0.3, 5)}
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("numpy.sqrt(x) + math.log(x) + sp.exp(x) + sympy.E", "sqrt(x) + log(x) + exp(x) + exp(1)"),
+        ("np.power(x, 3) + np.square(x) + math.pow(2, x) + np.e", "x**3 + x**2 + 2**x + exp(1)"),
+        ("np.log10(x) + np.log1p(x)", "log(x)/log(10) + log(1 + x)"),
+        ("u = e^{-x} × 2·x ÷ 3", "2*x*exp(-x)/3"),
+        ("√x·2 + √(2x) + √2", "2*sqrt(x) + sqrt(2*x) + sqrt(2)"),
+        ("x² + x⁻¹ + x¹⁰", "x**2 + 1/x + x**10"),
+        ("1 – x — x ‐ x − x", "1 - 4*x"),
+        ("（１＋ｘ）／【２＊ｘ】－０。５", "(1 + x)/(2*x) - 1/2"),
+        ("ln x / x + √ln(x + 1)", "log(x)/x + sqrt(log(x + 1))"),
+    ],
+)
+def test_a_formula_is_read_as_it_is_typed(typed, meant):
+    course.expect_formula(typed, meant, X)
+    with pytest.raises(course.NotYet, match="Your formula gives"):
+        course.expect_formula(typed, f"1 + {meant}", X)
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("two_arm_expected_change", "αp(1 − p)(q₁ − q_0)"),
+        ("normal_posterior_mean", "(μ/v + nQ/σ²) / (1/v + n/σ²)"),
+        ("optimal_share_limit", "1 − ϵ + ε/k"),
+        ("ucb_pull_limit", "n = 4c² ln t / Δ²"),
+        ("softmax_derivative", {"same": "π_t(a)(1 - π_t(a))", "different": "-πₓπₐ"}),
+        ("pulls_to_fade", "ln(d/b) / ln(1 − α)"),
+    ],
+)
+def test_symbols_may_be_written_as_the_chapter_prints_them(name, answer):
+    feedback = course.check(name, answer)
+    assert feedback.passed, feedback.message
+
+
+@pytest.mark.parametrize("answer", [0.91, np.array([0.9, 0.8])])
+def test_a_formula_without_quotes_is_told_so(answer):
+    assert "no quotes" in course.check("optimal_share_limit", answer).cause
+
+
+def test_an_undefined_name_in_an_answer_is_told_of_quotes(capsys):
+    def run_cell(source):
+        with pytest.raises(NameError) as stopped:
+            exec(source, {})
+        info = SimpleNamespace(raw_cell=source)
+        explain_missing_quotes(SimpleNamespace(error_in_exec=stopped.value, info=info))
+
+    run_cell("my_formula = 1 - epsilon\ncourse.check('optimal_share_limit', my_formula)")
+    assert "put it in quotes" in capsys.readouterr().out
+    for cell in ("1 - epsilon", "course.check('greedy_chance', 1)", "course.check('a', np.e)"):
+        run_cell(cell)
+        assert "put it in quotes" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("text", ["40,000", "４００００", "4e4", "80000 ÷ 2"])
+def test_a_number_is_read_as_it_is_typed(text):
+    assert course.read_number(text) == 40_000
+
+
+def test_a_number_that_two_slips_give_is_evidence_for_neither():
+    with pytest.raises(course.NotYet) as verdict:
+        course.expect_number(2, 1, 0, {"One.": 2, "Another.": 2})
+    assert verdict.value.cause == ""
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("The optimist", "optimistic"),
+        ("optimism", "optimistic"),
+        ("constant", "constant step"),
+        ("Constant step-size", "constant step"),
+        ("upwards", "up"),
+        ("（Ｂ）", "b"),
+        ("line 2", 2),
+        (2.0, 2),
+        *((text, None) for text in ("small", "not up", "up or b", "update", "optimal", "-2", "")),
+    ],
+)
+def test_a_choice_may_take_any_unambiguous_form(typed, meant):
+    options = ["optimistic", "constant step", "up", "b", 2, "smaller", "smallest"]
+    with pytest.raises(course.NotYet) as verdict:
+        course.expect_choice(typed, "zzz", {option: str(option) for option in options})
+    assert verdict.value.cause == str(meant or "")
+
+
+def test_a_choice_may_be_given_in_the_readers_language(monkeypatch):
+    monkeypatch.setattr(judge_answers, "_", lambda text: {"between": "介于"}.get(text, text))
+    assert course.check("negative_rewards", "介于").passed
+
+
+def test_an_array_of_counts_may_be_changed_in_place():
+    def regret(q, N):
+        N *= q.max() - q
+        return N.sum()
+
+    assert course.check("regret_from_pulls", regret).passed
+
+
+def prints(x, p):
+    print(x @ p)
+
+
+def remembers(x, p, seen=[]):  # noqa: B006
+    seen.append(x @ p)
+    return sum(seen)
+
+
+def one_slip(x, p):
+    terms = x + p
+    return terms.sum()
+
+
+def two_slips(x, p):
+    terms = np.abs(x) + p
+    return terms.max()
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "cause"),
+    [
+        ("expected_payout", prints, "use `return`"),
+        ("expected_payout", remembers, "changes from call to call"),
+        ("expected_payout", lambda x, p: x @ p / 2, "`0.5` times"),
+        ("expected_payout", lambda x, p: -x @ p, "sign is wrong"),
+        ("expected_payout", lambda x, p: x @ p + 3, "plus `3`"),
+        ("expected_payout", lambda x, p: x.sum(), "never depends on `chances`"),
+        ("expected_payout", lambda x, p: np.sqrt(-x) ** 0 @ np.sqrt(-p), "A NaN arises"),
+        ("expected_payout", one_slip, "`terms = x * p` in place of your `terms = x + p`"),
+        ("softmax", lambda H: np.ones(10) / 10, "always has length 10"),
+        ("sample_arm", lambda pi, rng: rng.integers(10), "from the length of `pi`"),
+        ("sample_arm", lambda pi, rng: np.random.choice(len(pi), p=pi), "global"),  # noqa: NPY002
+    ],
+)
+def test_probes_find_causes_that_no_list_holds(name, answer, cause):
+    feedback = course.check(name, answer)
+    assert cause in feedback.cause
+    assert feedback.message.endswith(feedback.cause)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        two_slips,
+        lambda x, p: math.nan,
+        lambda x, p: 1 / 0,
+        lambda x, p: x.mean() if len(x) > 1 and x[0] >= 0 else x @ p + 1,  # a slip, in part
+    ],
+)
+def test_no_evidence_gives_no_cause(answer):
+    feedback = course.check("expected_payout", answer)
+    assert (feedback.status, feedback.cause) == ("failed", "")

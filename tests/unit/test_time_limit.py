@@ -1,0 +1,75 @@
+"""An answer that never ends is stopped, and a slow one is not."""
+
+import itertools
+import sys
+
+import pytest
+
+from bandit_lib import course
+from bandit_lib.course import time_limit
+
+
+@pytest.fixture(autouse=True)
+def _a_clock_that_ticks_when_read(monkeypatch):
+    monkeypatch.setattr(time_limit, "monotonic", itertools.count(0, 0.01).__next__)
+
+
+def plain(prizes, chances):
+    while True:
+        prizes = prizes + 0
+
+
+def catches_exceptions(prizes, chances):
+    while True:
+        try:  # noqa: SIM105
+            prizes = prizes + 0
+        except Exception:
+            pass
+
+
+def catches_everything(prizes, chances):
+    while True:
+        try:  # noqa: SIM105
+            plain(prizes, chances)
+        except:  # noqa: E722
+            pass
+
+
+def generates(prizes, chances):
+    return sum(x for x in itertools.count())
+
+
+def recurses(prizes, chances, depth=99):
+    return depth and recurses(prizes, chances, depth - 1) + recurses(prizes, chances, depth - 1)
+
+
+@pytest.mark.parametrize(
+    "answer", [plain, catches_exceptions, catches_everything, generates, recurses]
+)
+def test_an_endless_answer_is_stopped_and_shown_its_line(answer):
+    feedback = course.check("expected_payout", answer)
+    assert feedback.status == "failed"
+    assert "so I stopped it. It was at your line `" in feedback.message
+    assert course.check("expected_payout", lambda x, p: x @ p).passed
+
+
+def test_each_call_has_its_own_time():
+    def slow(prizes, chances):
+        for _ in range(200):  # four seconds by this clock
+            total = prizes @ chances
+        return total
+
+    assert course.check("expected_payout", slow).passed
+
+
+def test_another_tracer_is_put_back():
+    def tracer(frame, event, arg):
+        return None
+
+    earlier = sys.gettrace()
+    sys.settrace(tracer)
+    try:
+        course.check("expected_payout", plain)
+        assert sys.gettrace() is tracer
+    finally:
+        sys.settrace(earlier)
