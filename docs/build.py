@@ -1,99 +1,45 @@
-"""Build the course as a static site from the committed notebooks. Nothing is executed.
+"""Build the course as a static site, with live widgets and exercises. See docs/site.md."""
 
-python docs/build.py [FOLDER]     the default is build/site
-"""
-
-import re
-import shutil
+import argparse
 import sys
-import tempfile
+from contextlib import suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import nbformat
-from sphinx.cmd.build import build_main
-
-from bandit_course.copying import copy_chapters
-from bandit_lib.course.records import METADATA_KEY
-
-DOCS = Path(__file__).resolve().parent
-
-CONTENTS = """
-```{toctree}
-:hidden:
-:glob:
-:caption: Part I
-
-chapters/0*
-chapters/10*
-```
-```{toctree}
-:hidden:
-:glob:
-:caption: Part II
-
-chapters/1[1-9]*
-```
-```{toctree}
-:hidden:
-:glob:
-:caption: Manual
-
-docs/*
-reference
-CHANGELOG
-```
-"""
-
-REFERENCE = """\
-Library reference
-=================
-
-bandit_lib
-----------
-
-.. automodule:: bandit_lib
-
-bandit_lib.course
------------------
-
-.. automodule:: bandit_lib.course
-"""
+from website.building import build
+from website.cache import ROOT, BuildError
 
 
-def gather(source: Path) -> None:
-    """Lay out the pages as they lie in the repository, so that their links hold."""
-    shutil.copytree(DOCS, source / "docs")
-    shutil.copy(DOCS.parent / "CHANGELOG.md", source)
-    readme = (DOCS.parent / "README.md").read_text(encoding="utf-8")
-    (source / "index.md").write_text(readme + CONTENTS, encoding="utf-8")
-    (source / "reference.rst").write_text(REFERENCE, encoding="utf-8")
-    (source / "chapters").mkdir()
-    names, _ = copy_chapters(source / "downloads")
-    for name in names:
-        notebook = nbformat.read(source / "downloads" / name, 4)
-        for_the_web(notebook, name)
-        nbformat.write(notebook, source / "chapters" / name)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("folder", nargs="?", type=Path, default=ROOT / "build/site", help="default: build/site")
+    add("--serve", action="store_true", help="then serve it, to this computer only")
+    add("--port", type=int, default=8000, help="for --serve; 0 takes any free one")
+    add("--draw", nargs="*", metavar="NN", help="for a draft: draw only these chapters' widgets")
+    options = parser.parse_args()
+    try:
+        build(options.folder, options.draw)
+        print(f"The site is in {options.folder}.")
+        if options.serve:
+            serve(options.folder, options.port)
+        else:
+            print("Its exercises need a web server: add --serve to try it.")
+    except (BuildError, OSError) as error:
+        sys.exit(str(error))
 
 
-def for_the_web(notebook: nbformat.NotebookNode, name: str) -> None:
-    """Add a download link and alt text, and drop the prompts to attempt an exercise."""
-    title, _, opening = notebook.cells[0].source.partition("\n")
-    link = f"{{download}}`Download this notebook <../downloads/{name}>`"
-    notebook.cells[0].source = f"{title}\n\n{link} to use its exercises and widgets.\n{opening}"
-    for cell, following in zip(notebook.cells, notebook.cells[1:], strict=False):
-        if cell.cell_type == "code":
-            cell.outputs = [o for o in cell.outputs if METADATA_KEY not in o.get("metadata", {})]
-            if any("image/png" in output.get("data", {}) for output in cell.outputs):
-                caption = " ".join(following.source.split("\n\n")[0].split()[1:])
-                cell.metadata["mystnb"] = {"image": {"alt": re.sub(r"[$`\\]", "", caption)}}
+def serve(folder: Path, port: int) -> None:
+    handler = partial(SimpleHTTPRequestHandler, directory=str(folder))
+    try:
+        server = ThreadingHTTPServer(("127.0.0.1", port), handler)
+    except (OSError, OverflowError) as error:
+        raise BuildError(f"Could not serve on port {port}: {error}. Try another --port.") from None
+    print(f"Open http://127.0.0.1:{server.server_port}/ and press Ctrl+C to stop.", flush=True)
+    with server, suppress(KeyboardInterrupt):
+        server.serve_forever()
 
 
 if __name__ == "__main__":
-    site = sys.argv[1] if sys.argv[1:] else str(DOCS.parent / "build" / "site")
-    with tempfile.TemporaryDirectory() as folder:
-        gather(Path(folder, "source"))
-        options = ["--fail-on-warning", "--quiet", "-c", str(DOCS), "-d", f"{folder}/doctrees"]
-        if status := build_main([*options, f"{folder}/source", f"{folder}/site"]):
-            sys.exit(status)
-        shutil.copytree(f"{folder}/site", site, dirs_exist_ok=True)
-    print(f"Open {Path(site, 'index.html')}")
+    main()

@@ -1,0 +1,86 @@
+"""A chapter's cells as the blocks of its page."""
+
+import base64
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from PIL import Image
+
+from bandit_course.cells import Cell, Chapter, Exercise, Heading, Role, is_folded, source
+
+from .cache import BuildError, Files, digest
+from .frames import Widget
+from .markup import Document, highlight
+
+Block = dict[str, Any]
+
+
+def jupyter_anchor(heading: str) -> str:
+    return Heading(0, 0, heading).anchor
+
+
+@dataclass
+class ChapterPage:
+    """`widgets` is empty if they were not drawn, and then each is its stored picture."""
+
+    chapter: Chapter
+    document: Document
+    widgets: list[Widget]
+    files: Files = field(default_factory=dict)
+
+    def blocks(self) -> Iterator[Block]:
+        exercises = {exercise.cell: exercise for exercise in self.chapter.exercises.values()}
+        widgets = iter(self.widgets)
+        for i, (cell, role) in enumerate(zip(self.chapter.cells, self.chapter.roles, strict=True)):
+            block: Block = {"role": role}
+            if role is Role.STUB:
+                block |= {"exercise": exercises[i], "code": highlight(exercises[i].stub)}
+            elif cell["cell_type"] == "code":
+                widget = next(widgets, None) if role is Role.WIDGET else None
+                block |= self._code(i, cell, widget)
+            else:
+                is_secret = role in (Role.HINTS, Role.SOLUTION)
+                block["html"] = self.document.render(source(cell), searchable=not is_secret)
+            yield block
+
+    def for_the_checker(self) -> list[dict[str, str]]:
+        """Return the code cells in order, as far as the last exercise."""
+        exercises = {exercise.cell: exercise for exercise in self.chapter.exercises.values()}
+        return [
+            _exercise(exercises[i], cell) if i in exercises else {"code": source(cell)}
+            for i, cell in enumerate(self.chapter.cells[: max(exercises, default=-1) + 1])
+            if cell["cell_type"] == "code"
+        ]
+
+    def _code(self, i: int, cell: Cell, widget: Widget | None) -> Block:
+        code = source(cell)
+        block: Block = {"code": highlight(code), "widget": widget, "outputs": []}
+        block["alt"] = self.document.plain(self.chapter.caption(i))
+        if is_folded(cell):
+            block["summary"] = code.partition("\n")[0].lstrip("# ")
+        else:
+            self.document.index(" ".join(code.split()))
+        for output in cell.get("outputs", []):
+            data = output.get("data", {})
+            if output["output_type"] == "error":
+                raise BuildError(f"{self.chapter.name} has a stored {output['ename']} in cell {i}")
+            if "image/png" not in data:
+                text = "".join(output.get("text") or data.get("text/plain", ""))
+                block["outputs"].append({"text": text.rstrip()})
+            elif not widget:
+                block["outputs"].append(self._picture(output))
+        return block
+
+    def _picture(self, output: dict[str, Any]) -> Block:
+        png = base64.b64decode("".join(output["data"]["image/png"]))
+        self.files[path := f"figures/{digest(png)}.png"] = png
+        size = dict(zip(("width", "height"), Image.open(io.BytesIO(png)).size, strict=True))
+        return {"path": path} | size | output.get("metadata", {}).get("image/png", {})
+
+
+def _exercise(exercise: Exercise, cell: Cell) -> dict[str, str]:
+    stub = exercise.stub.rstrip()
+    fields = {"name": exercise.name, "label": exercise.label, "check": exercise.check}
+    return fields | {"stub": stub, "rest": source(cell).removeprefix(stub)}

@@ -1,0 +1,49 @@
+import * as cm from "./vendor.js";
+
+// The classes are Pygments', so that an answer is coloured like the code around it.
+const colours = cm.tagHighlighter([
+  { tag: [cm.tags.keyword, cm.tags.bool, cm.tags.null], class: "k" },
+  { tag: cm.tags.string, class: "s2" },
+  { tag: cm.tags.number, class: "mi" },
+  { tag: cm.tags.comment, class: "c1" },
+  { tag: cm.tags.function(cm.tags.definition(cm.tags.variableName)), class: "nf" },
+]);
+
+// No HTML, link or picture: a verdict quotes the reader's values, and may come from a file.
+export const markdown = cm
+  .markdownIt("zero")
+  .enable(["backticks", "emphasis", "escape", "entity", "fence", "list", "newline"]);
+
+/** Put an editor in `parent`, and return a function that sets its text. */
+export function createEditor(parent, { text, label, onEdit, onCheck }) {
+  const run = () => {
+    onCheck();
+    return true;
+  };
+  const checks = ["Shift-Enter", "Mod-Enter"].map((key) => ({ key, run }));
+  parent.replaceChildren();
+  const view = new cm.EditorView({
+    parent,
+    doc: text,
+    extensions: [
+      cm.pythonLanguage,
+      cm.syntaxHighlighting(colours),
+      cm.indentUnit.of("    "),
+      cm.indentOnInput(),
+      cm.bracketMatching(),
+      cm.lineNumbers(),
+      cm.history(),
+      cm.keymap.of([...checks, ...cm.defaultKeymap, ...cm.historyKeymap, cm.indentWithTab]),
+      cm.EditorView.lineWrapping,
+      cm.EditorView.contentAttributes.of({ "aria-label": label }),
+      cm.EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+        const isOurs = transactions.some((transaction) => transaction.isUserEvent("load"));
+        if (docChanged && !isOurs) onEdit(state.doc.toString());
+      }),
+    ],
+  });
+  return (insert) => {
+    if (insert === view.state.doc.toString()) return;
+    view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert }, userEvent: "load" });
+  };
+}

@@ -1,0 +1,131 @@
+"""The builder, and the files that it wrote. No browser is needed."""
+
+import dataclasses
+import posixpath
+import re
+import subprocess
+import sys
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from website import building, cache, frames, interpreter
+from website.maths import typesetter
+from website.pages import Language, Pages, Shared
+from website.reference import reference
+
+import bandit_lib as bl
+from bandit_course.cells import Chapter
+from tests.regression.kernels import ROOT
+
+from .built import CHAPTERS, PAGES, SITE, START
+
+WIDGET = """
+import bandit_lib as bl
+from bandit_lib import course
+course.explore(lambda n: bl.figure(height=1)[0], n=course.slider("n", range({})))"""
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags = []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, dict(attributes)))
+
+    def values(self, *names):
+        return [(tag, found[name]) for tag, found in self.tags for name in names if name in found]
+
+
+@pytest.fixture(scope="module")
+def pages():
+    return {path: Page((SITE / path).read_text(encoding="utf-8")) for path in PAGES}
+
+
+def test_every_link_leads_somewhere_and_nothing_comes_from_another_host(pages):
+    ids = {path: {name for _, name in page.values("id")} for path, page in pages.items()}
+    broken = set()
+    for path, page in pages.items():
+        for tag, link in set(page.values("href", "src")):
+            url = urlsplit(link)
+            target = posixpath.normpath(f"{path}/../{unquote(url.path)}") if url.path else path
+            is_there = (SITE / target).is_file() and not url.path.startswith("/")
+            is_marked = not url.fragment or unquote(url.fragment) in ids.get(target, ())
+            if not (tag == "a" if url.netloc else is_there and is_marked):
+                broken.add(f"{path}: {link}")
+    assert not broken
+
+
+@pytest.mark.parametrize("path", CHAPTERS)
+def test_no_raw_latex_and_every_picture_is_described(pages, path):
+    for _, alt in pages[path].values("alt")[1:]:  # the first is the icon's
+        assert len(alt.split()) > 7
+        assert not re.search(r"[$\\`]|_\{", alt)
+    html = (SITE / path).read_text(encoding="utf-8")
+    assert "$" not in re.sub(r"(?s)<(script|code|pre|svg)\b.*?</\1>", "", html)
+
+
+def test_the_reference_has_every_name_and_is_not_garbled():
+    text = reference("Reference")
+    assert all(f"### bl.{name}\n" in text for name in bl.__all__)
+    assert "UCB(c, step_size=None)" in text
+    assert "- `c`: The weight of the bonus for uncertainty." in text
+    assert not re.search(r"Args:|#:|<factory>| at 0x|Initialize self|Alias for field", text)
+
+
+def test_a_rebuild_removes_old_pages_and_nothing_else(tmp_path):
+    building.write(tmp_path, {"index.html": b"1", "old/page.html": b"2"})
+    (tmp_path / "mine.txt").write_bytes(b"3")
+    building.write(tmp_path, {"index.html": b"4"})
+    assert {path.name for path in tmp_path.iterdir()} == {
+        "index.html",
+        "mine.txt",
+        building.MANIFEST,
+    }
+    assert (tmp_path / "index.html").read_bytes() == b"4"
+
+
+def test_someone_elses_folder_is_refused(tmp_path):
+    (tmp_path / "index.html").write_bytes(b"mine")
+    done = subprocess.run([sys.executable, ROOT / "docs/build.py", tmp_path], capture_output=True)
+    assert done.returncode == 1
+    assert b"files that are not the site's" in done.stderr
+    assert (tmp_path / "index.html").read_bytes() == b"mine"
+
+
+def test_the_build_fails_if_numpy_cannot_be_fetched(monkeypatch, tmp_path):
+    interpreter.node_modules()
+    monkeypatch.setattr(cache, "CACHE", tmp_path)
+    monkeypatch.setenv("PIP_NO_INDEX", "1")
+    monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
+    for _ in range(2):  # the failure must leave nothing that passes for success
+        with pytest.raises(cache.BuildError, match=r"(?s)Could not fetch NumPy.*numpy=="):
+            interpreter.runtime(tmp_path / "course.whl")
+
+
+def test_only_a_change_of_code_draws_again(monkeypatch, tmp_path, capsys):
+    def draws(prose, code):
+        cells = [{"cell_type": "markdown", "source": prose}, {"cell_type": "code", "source": code}]
+        with frames.joblib.parallel_config(backend="sequential"):
+            _, files = frames.draw_all([Chapter("99_test", {"cells": cells})])
+        return "Drawing" in capsys.readouterr().out, len(files)
+
+    monkeypatch.setattr(cache, "CACHE", tmp_path)
+    assert draws("Words", WIDGET.format(2)) == (True, 2)
+    assert draws("Other words", WIDGET.format(2) + "  # and a comment") == (False, 2)
+    assert draws("Words", WIDGET.format(3)) == (True, 3)
+    with pytest.raises(cache.BuildError, match="99_test.*1,001 settings"):
+        draws("Words", WIDGET.format(1001))
+
+
+def test_a_second_language_has_its_own_pages_and_shares_the_rest():
+    english = Language("en", "English", "", list(CHAPTERS.values())[:2])
+    other = dataclasses.replace(english, tag="zh", name="中文", folder="zh/")
+    with typesetter() as typeset:
+        files = Pages(other, Shared([english, other], typeset, {}, "static", {}, "a.whl")).files()
+        with pytest.raises(cache.BuildError, match=r"Undefined control sequence \\nonsense"):
+            typeset(r"\nonsense", display=False)
+    links = {link for _, link in Page(files[f"zh/{START}"].decode()).values("href", "src")}
+    assert {f"../../{START}", "../../zh/work.html", "../../static/main.js"} <= links

@@ -1,0 +1,109 @@
+"""Every exercise, judged in the browser, and what happens to answers that misbehave."""
+
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .built import CHAPTERS, SITE, START, exercise, submit, write
+
+PAYOUT = "def my_expected_payout(prizes, chances):\n    {}"
+
+# One worker serves all the chapters, since starting Python is most of the cost.
+SUBMIT = """async ([cells, name, code]) => {
+  const load = (file) => import(new URL(file, document.querySelector("script[src]").src));
+  const [{ page }, { write }, { jobFor }, { attempt }] = await Promise.all(
+    ["page.js", "answers.js", "exercises.js", "python.js"].map(load));
+  page.cells = cells;
+  write(name, { code });
+  const job = jobFor(cells.find((cell) => cell.name === name));
+  return attempt(job, () => {}, new AbortController().signal);
+}"""
+
+
+def cells_of(path):
+    html = (SITE / path).read_text(encoding="utf-8")
+    return json.loads(re.search(r'id="page">(.*?)</script>', html)[1])["cells"]
+
+
+def wrong(stub):
+    """Fill every gap with a number that answers nothing."""
+    stub = re.sub(r"(?m)(def __init__.*:\s+)\.\.\.$", r"\1pass", stub)
+    return re.sub(r"(?m)(^ +|\): )\.\.\.$", r"\1return 1234.5", stub).replace("...", "1234.5")
+
+
+def test_every_exercise_refuses_a_wrong_answer_and_passes_its_solution(visit):
+    page, faults = visit("work.html"), []
+    for path, chapter in CHAPTERS.items():
+        cells = cells_of(path)
+        assert [cell["name"] for cell in cells if "name" in cell] == list(chapter.exercises)
+        for name, printed in chapter.exercises.items():
+            for code, status in (wrong(printed.stub), "failed"), (printed.solution_code, "passed"):
+                result = page.evaluate(SUBMIT, [cells, name, code])
+                if result.get("status") != status or "Warning" in result.get("printed", ""):
+                    faults.append(f"{printed.label} should have {status}: {result}")
+    assert not faults, "\n".join(faults)
+
+
+def test_feedback_output_and_errors_are_text(visit):
+    page, name = visit(START), "expected_payout"
+    expect(submit(page, name, PAYOUT.format("..."))).to_contain_text("Not attempted")
+    result = submit(page, name, PAYOUT.format("return np.mean(prizes)"))
+    expect(result).to_contain_text(re.compile("Not yet.*1.4.*equally likely"))
+    expect(result.locator(".output")).to_have_count(0)
+
+    markup = "<img src=x> ![](y) `</pre>`"
+    submit(page, name, f"print({markup!r})\n" + PAYOUT.format(f"return {markup!r}") + "\n6 * 7")
+    expect(result.locator(".output")).to_have_text(f"{markup}\n42")
+    expect(result.locator(".verdict")).to_contain_text("<img src=x>")
+    expect(result.locator("img")).to_have_count(0)
+
+    expect(submit(page, name, "x = 1\n1 / 0")).to_contain_text(re.compile(r"line 2.*ZeroDiv", re.S))
+    expect(submit(page, name, "def f(:")).to_contain_text("SyntaxError")
+    expect(submit(page, name, "raise SystemExit")).to_contain_text("SystemExit")
+    expect(submit(page, name, "import matplotlib")).to_contain_text("use Jupyter")
+    expect(submit(page, "which_way_is_up", "print(averages)")).to_contain_text("use Jupyter")
+    assert len(submit(page, name, "print('x' * 10**7)").inner_text()) < 30_000
+
+
+def test_names_from_above_and_earlier_answers(visit):
+    page = visit("chapters/02_sample_averages.html")
+    printed = CHAPTERS["chapters/02_sample_averages.html"].exercises
+    write(page, "sample_average", "while True: pass")  # nothing uses it, so it does no harm
+    write(page, "greedy", "def my_greedy(Q, rng:")
+    solution = printed["epsilon_greedy"].solution_code
+    assert "my_greedy" in solution
+    result = submit(page, "epsilon_greedy", solution)
+    expect(result).to_contain_text(re.compile(f"{printed['greedy'].label}.*SyntaxError", re.S))
+    write(page, "greedy", printed["greedy"].solution_code)
+    expect(submit(page, "epsilon_greedy", solution)).to_contain_text("Correct")
+
+    sweep = "bl.sweep({'UCB': {1: bl.UCB(1)}}, bl.GaussianBandit(), runs=9, steps=9).best('UCB')"
+    expect(submit(page, "greedy", f"my_greedy = ...\n{sweep}").locator(".output")).to_have_text("1")
+
+
+def test_endless_loops_are_stopped(visit):
+    page, name = visit(START), "expected_payout"
+    box = exercise(page, name)
+    expect(submit(page, name, PAYOUT.format("while True: pass"))).to_contain_text("still running")
+
+    page.clock.install()
+    for stop, words in [
+        (box.get_by_role("button", name="Stop").click, "Stopped"),
+        (lambda: page.clock.fast_forward(31_000), "still running after 30 seconds"),
+    ]:
+        write(page, name, "while True: pass")
+        page.keyboard.press("Shift+Enter")
+        expect(box.locator(".activity")).to_have_text("Checking…")
+        stop()
+        expect(box.get_by_role("status")).to_contain_text(words)
+    expect(submit(page, name, PAYOUT.format("return prizes @ chances"))).to_contain_text("Correct")
+
+
+@pytest.mark.parametrize("file", ["packages.zip", "worker.js"])
+def test_a_failed_download_is_not_blamed_on_the_answer(visit, file):
+    page = visit(START)
+    page.context.route(f"**/{file}", lambda route: route.abort())
+    result = submit(page, "expected_payout", PAYOUT.format("return 1"))
+    expect(result).to_contain_text(re.compile(f"{file}.*nothing of your answer"))
