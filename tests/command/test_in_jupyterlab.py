@@ -8,6 +8,18 @@ from tests.browser.lab import course_server, menu, notebook
 
 from .samples import read, standings, texts
 
+IN_TERMINAL = """([address, line]) => new Promise((resolve) => {
+    const socket = new WebSocket(address);
+    let shown = "";
+    socket.onopen = () => socket.send(JSON.stringify(["stdin", `${line}; exit\\r`]));
+    socket.onclose = () => resolve(shown);
+    socket.onmessage = (event) => {
+        const [kind, text] = JSON.parse(event.data);
+        if (kind === "stdout") shown += text;
+        if (kind === "disconnect") resolve(shown);
+    };
+})"""
+
 
 @pytest.mark.slow
 @pytest.mark.parametrize("released", ["jupyterlab"], indirect=True)
@@ -25,15 +37,9 @@ def test_unsaved_work_survives_an_update(page, command, released, tmp_path):  # 
         page.keyboard.press("ControlOrMeta+End")
         page.keyboard.insert_text("\nunsaved = 1")
 
-        terminal = page.context.browser.new_page()
-        terminal.set_default_timeout(120_000)
-        terminal.goto(f"{url}lab/workspaces/other?token={token}")
-        terminal.locator(".jp-LauncherCard", has_text="Terminal").click()
-        terminal.locator(".xterm-screen").click()
-        terminal.keyboard.type("bandit-course update > said; mkdir finished\n")
-        expect(terminal.locator(".jp-DirListing-content")).to_contain_text("finished")
-        terminal.close()
-        assert "Updated 3 notebooks" in (released / "said").read_text()
+        made = page.request.post(f"{url}api/terminals?token={token}").json()
+        socket = f"ws{url.removeprefix('http')}terminals/websocket/{made['name']}?token={token}"
+        assert "Updated 3 notebooks" in page.evaluate(IN_TERMINAL, [socket, "bandit-course update"])
 
         menu(page, "File", "Save Notebook")
         answer("Overwrite")

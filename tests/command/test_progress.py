@@ -52,10 +52,10 @@ def test_the_last_check_counts_and_its_file_is_named(command):
 def test_a_finished_course_and_a_route(command):
     write("a/all.ipynb", checks(**dict.fromkeys(catalogue(), "passed")))
     assert "You have finished the course." in command("progress", "a")
-    first, second, *rest = outline.routes()["practitioner"].exercises
-    write("b/some.ipynb", checks(**{first: "passed", "softmax_derivative": "passed"}))
+    first, second, *rest = outline.routes()["book"].exercises
+    write("b/some.ipynb", checks(**{first: "passed", "regret_from_pulls": "passed"}))
     expected = f"1 of {len(rest) + 2} exercises pass. Next: do exercise {catalogue()[second].label}"
-    assert expected in command("progress", "b", "--route", "practitioner")
+    assert expected in command("progress", "b", "--route", "book")
 
 
 @pytest.mark.parametrize(

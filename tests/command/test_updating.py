@@ -33,7 +33,9 @@ def test_a_released_folder_gets_the_new_text_and_keeps_its_work(command, release
         assert set(work) <= set(texts(new))
         # Every other cell is ours, with our output, and no exercise is set twice.
         rest = [c for c in new["cells"] if source(c) not in work and not shown_by(c)]
-        assert all(c in chapter.cells or "Your cell above" in source(c) for c in rest)
+        ours = [(source(c), c.get("outputs")) for c in chapter.cells]
+        strangers = [source(c) for c in rest if (source(c), c.get("outputs")) not in ours]
+        assert all("Your cell above" in s or "earlier version" in s for s in strangers)
         assert len(rest) >= len(chapter.cells) - len(work)
         kept = Chapter(name, {"cells": [c for c in new["cells"] if not shown_by(c)]})
         assert all("Solution" not in e.hints and e.solution for e in kept.exercises.values())
