@@ -118,12 +118,13 @@ def test_what_a_small_propensity_costs():
 
 
 def test_the_example_is_the_diagram(printed):
-    found = printed.cell("read_log").shown
+    cell = printed.cell("read_log")
+    found = cell.shown
     chapter.says("(1/0.8 + 1/0.5) / 6 = «0.54»", found.mean, within=0.005)
     chapter.says("six rows tell us nothing", holds=found.interval == (0, 1))
     arms = ["email", "phone"]
     drawn = [[arms[a], r, p, arms[age > 40]] for age, a, r, p in printed.entries]
-    chapter.says("The six customers of the diagram", holds=printed.log.to_numpy().tolist() == drawn)
+    chapter.says("The six customers of the diagram", holds=cell.log.to_numpy().tolist() == drawn)
 
 
 def test_edits():
