@@ -11,6 +11,7 @@ from .judge_answers import expect_choice, expect_number, parts, read_number
 from .judge_formulas import expect_formula
 from .judge_functions import expect_values
 from .judge_shares import expect_shares
+from .language import set_language
 from .registry import exercise
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ __all__ = [
     "machine",
     "parts",
     "read_number",
+    "set_language",
     "slider",
     "step_through",
 ]

@@ -135,5 +135,5 @@ def _is_form_of(given: str, option: str) -> bool:
     shared = len(os.path.commonprefix([given, option]))
     is_part = len(given) >= 3 and (shared == len(given) or given in option.split())
     has_stem = shared >= max(len(option) - 3, min(len(option), 4))
-    ending = r"e?r|e?st|s|sm|t|ic(al)?|ly|ing|wards?| as| size| method"
+    ending = r"e?r|e?st|s|s?m|t|ic(al)?|ly|ing|wards?| as| size| method"
     return is_part or (has_stem and bool(re.fullmatch(ending, given[shared:])))

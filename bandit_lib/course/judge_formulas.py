@@ -63,13 +63,18 @@ def expect_formula(
             causes.append(_("It is close, but has a rounded constant. Keep that exact."))
         if not got.imag.any() and len(points) > 2:
             causes.append(distortion(got.real, want.real))
+        # Two symbols with the same values are two names for one thing.
+        used = {tuple(symbols[str(symbol)]) for symbol in formula.free_symbols}
+        for name in sorted(map(str, _parse(expected, symbols).free_symbols)):
+            if tuple(symbols[name]) not in used:
+                causes.append(_("It leaves out {name}, which matters.").format(name=code(name)))
         i = int(same.argmin())
         seen = _("Your formula gives {got} at {point}, and I expected {wanted}.").format(
             got=show(got[i] if got[i].imag else got[i].real),
             point=", ".join(code(f"{name} = {x:g}") for name, x in points[i].items()),
             wanted=show(want[i].real),
         )
-        raise NotYet(seen, causes[0] if causes else "")
+        raise NotYet(seen, next(filter(None, causes), ""))
 
 
 def _unquoted(answer: Any) -> str:

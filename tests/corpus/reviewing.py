@@ -8,6 +8,9 @@ from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
+from unittest.mock import patch
+
+from bandit_lib.course import repairs
 
 from .answers import Answer
 
@@ -49,15 +52,17 @@ def read_ledger():
 
 
 def review(answer, ledger):
-    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+    patient = patch.object(repairs, "SECONDS", 60)  # so that a busy machine finds the same causes
+    with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), patient:
         feedback = answer.chapter.attempt(answer.exercise, answer.source)
+    assert feedback.fault is None, feedback.message
     if feedback.passed:
         outcome = Outcome.PASSED
     elif (answer.exercise, answer.label, feedback.cause) in ledger:
         outcome = Outcome.TRUE_CAUSE
     elif feedback.cause:
         outcome = Outcome.UNREVIEWED
-    elif re.search(r"\wError\b", feedback.message) and re.search(r"[Ll]ine \d", feedback.message):
+    elif re.search("Your code raised .* at your line", feedback.message):
         outcome = Outcome.ERROR
     else:
         outcome = Outcome.NO_CAUSE

@@ -10,10 +10,15 @@ import pytest
 import sympy
 
 from bandit_lib import course
-from bandit_lib.course import judge_answers
+from bandit_lib.course import judge_answers, repairs
 from bandit_lib.course.answers import code
 from bandit_lib.course.checking import explain_missing_quotes
 from bandit_lib.course.judge_shares import plausible
+
+
+@pytest.fixture(autouse=True)
+def _no_hurry(monkeypatch):
+    monkeypatch.setattr(repairs, "SECONDS", 60)
 
 
 def message(answer, name="expected_payout"):

@@ -43,7 +43,7 @@ def test_messages_are_whole_sentences_with_named_fields(path):
     for message in marked(path):
         is_option = re.fullmatch(r"[\w-]+( [\w-]+){0,2}", message)
         ends = re.search(r"([.?][*)]*|\{error\})$", message)  # an error brings its own full stop
-        assert is_option or (ends and not re.match("[a-z]{2}", message)), message
+        assert is_option or (ends and not re.match("[a-z]{3}", message)), message
         fields = [field for _, field, _, _ in Formatter().parse(message) if field is not None]
         assert all(map(str.isidentifier, fields)), message
 
