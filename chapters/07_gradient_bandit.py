@@ -238,10 +238,10 @@ course.check("sample_arm", my_sample_arm)
 # $0.3 \times 2/3 = 0.2$, and each of the others loses $0.3 \times 1/3 = 0.1$. Tomorrow's
 # probabilities are $(0.40, 0.30, 0.30)$.
 #
-# Why exactly these factors? A *gradient* is the direction in which a function rises fastest, and
-# on average this rule moves the preferences along the gradient of the expected reward. That is the
-# source of the name, and [chapter 08](08_gradient_proof.ipynb) proves it. Here we build the agent
-# and see how it behaves.
+# Why exactly these factors? A [gradient](00_start.ipynb#The-gradient) is the direction in which a
+# function rises fastest, and on average this rule moves the preferences along the gradient of the
+# expected reward. That is the source of the name, and [chapter 08](08_gradient_proof.ipynb) proves
+# it. Here we build the agent and see how it behaves.
 #
 # ### Exercise 7D: the update
 #
@@ -366,13 +366,10 @@ course.step_through(bl.GradientBandit(step_size=0.4), machine, steps=60, seed=0,
 # Here are two step sizes, each with and without the baseline. Look at which matters more.
 
 # %%
-agents = {
-    "α = 0.1, baseline": bl.GradientBandit(0.1),
-    "α = 0.4, baseline": bl.GradientBandit(0.4),
-    "α = 0.1, none": bl.GradientBandit(0.1, baseline=False),
-    "α = 0.4, none": bl.GradientBandit(0.4, baseline=False),
-}
-results = bl.compare(agents, raised, runs=2000, steps=1000, score_from=901)
+alphas, runs, steps = (0.1, 0.4), 2000, 1000
+agents = {f"α = {alpha}, baseline": bl.GradientBandit(alpha) for alpha in alphas}
+agents |= {f"α = {alpha}, none": bl.GradientBandit(alpha, baseline=False) for alpha in alphas}
+results = bl.compare(agents, raised, runs, steps, score_from=steps * 9 // 10 + 1)
 print(results)
 bl.plot(results, "optimal")
 
@@ -437,15 +434,24 @@ course.check("negative_rewards", my_prediction)
 
 
 # %%
-def draw_shift(mean, alpha):
+def with_and_without(mean, alpha):
     pair = {"baseline": bl.GradientBandit(alpha), "none": bl.GradientBandit(alpha, baseline=False)}
-    results = bl.compare(pair, bl.GaussianBandit(mean=mean), runs=250, steps=300)
-    return bl.plot(results, "optimal")
+    return bl.compare(pair, bl.GaussianBandit(raised.k, mean=mean), runs=250, steps=300)
+
+
+# %% jupyter={"source_hidden": true}
+# Draw both agents' shares of optimal pulls, with sliders for the values and α.
+def draw_shift(mean, alpha):
+    pair = with_and_without(mean, alpha)
+    fig = bl.plot(pair, "optimal")
+    one, other = (result.optimal.score for result in pair.values())
+    fig.suptitle(f"Over the whole run: {one:%} with the baseline, {other:%} without")
+    return fig
 
 
 course.explore(
     draw_shift,
-    mean=course.slider("Values around", [-8, -4, -2, 0, 1, 2, 4, 8], 4),
+    mean=course.slider("Values around", [-8, -4, -2, -1, 0, 1, 2, 4, 8], 4),
     alpha=course.slider("α", [0.025, 0.05, 0.1, 0.2, 0.4, 0.8], 0.2),
 )
 
@@ -469,18 +475,22 @@ course.explore(
 
 
 # %%
-def chance_of_best(alpha, runs, seed=0):
+def chance_of_best(alpha):
     """Return the best arm's probability, with a row for each step and a column for each run."""
-    steps = bl.play(bl.GradientBandit(alpha), bl.GaussianBandit(mean=4), runs, seed=seed)
-    return np.array([step.state.pi[step.values.argmax(axis=0), np.arange(runs)] for step in steps])
+    game = bl.play(bl.GradientBandit(alpha), raised, runs, steps)
+    return np.array([step.state.pi[step.values.argmax(axis=0), np.arange(runs)] for step in game])
 
 
-fig, axes = bl.figure(columns=2, sharey=True)
-for ax, alpha in zip(axes, [0.1, 0.4], strict=True):
-    chance = chance_of_best(alpha, runs=2000)
-    ax.plot(range(1, 1001), chance[:, :40], color=bl.COLOURS["GradientBandit"], linewidth=0.7)
+chances = {alpha: chance_of_best(alpha) for alpha in alphas}
+
+# %% jupyter={"source_hidden": true}
+# Draw the first forty runs, with a panel for each step size.
+fig, axes = bl.figure(columns=len(chances), sharey=True, squeeze=False)
+for ax, (alpha, chance) in zip(axes.flat, chances.items(), strict=True):
+    t = range(1, len(chance) + 1)
+    ax.plot(t, chance[:, :40], color=bl.COLOURS["GradientBandit"], linewidth=0.7)
     ax.set(title=f"α = {alpha}: {np.mean(chance[-1] < 0.01):.0%} end below 0.01", xlabel="Step")
-axes[0].set_ylabel("Probability of the best arm")
+axes[0, 0].set_ylabel("Probability of the best arm")
 fig
 
 # %% [markdown]
