@@ -1,0 +1,146 @@
+"""The notebook that the class gets, and the same with worked solutions."""
+
+import ast
+import inspect
+import math
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from bandit_lib.course.language import _, ngettext
+from bandit_lib.homework import Part, Question
+from bandit_lib.homework.questions import data_for, fingerprint
+
+from ..cells import Cell, Notebook, assign_ids
+from ..edition import Refusal
+from .week import Week, chapter_of
+
+_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+_IMPORTS = "import math\n\nimport numpy as np\n\nfrom bandit_lib import course, homework"
+
+
+def notebook(week: Week, with_solutions: bool) -> Notebook:
+    """Return the handout, or the key."""
+    cells = [new_code_cell(_opening(week)), new_markdown_cell(_instructions(week))]
+    for number, question in enumerate(week.questions, 1):
+        cells += _setting(week, number, question)
+        cells += _solution(week, question) if with_solutions else [_stub(question)]
+    closing = _("Run this cell last. It lists what is still unanswered.")
+    cells.append(new_markdown_cell(f"## {_('Before you hand in')}\n\n{closing}"))
+    cells.append(new_code_cell("sheet.summary()"))
+    assign_ids(cells)
+    return new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+
+
+def points(n: float) -> str:
+    return ngettext("{n:g} point", "{n:g} points", math.ceil(n)).format(n=n)
+
+
+def _opening(week: Week) -> str:
+    prints = {q.name: fingerprint(partial(week.data, q)) for q in week.questions}
+    return "\n".join(
+        [
+            f"# {_('Type your student ID between the quotes, and run this cell.')}",
+            'student_id = "..."',
+            "",
+            _IMPORTS,
+            "",
+            f'course.set_language("{week.language}")',
+            f'sheet = homework.Sheet(student_id, "{week.code}", {{',
+            *(f'    "{name}": "{mark}",' for name, mark in prints.items()),
+            "})",
+        ]
+    )
+
+
+def _instructions(week: Week) -> str:
+    title = "".join(c if c.isalnum() or c == " " else f"&#{ord(c)};" for c in week.title)
+    heading = _("Homework: {title}").format(title=title)
+    how = _(
+        "Your ID decides your numbers, so type it in the cell above before anything else. For each "
+        "question, run the cell that gives your data, work out the answer in as many cells as you "
+        "like, and put it in place of each `...`. Running `sheet.hand_in` checks only the form of "
+        "your answer, and prints what it has recorded.\n\n"
+        "**What is marked is that printed line, and never your code.** So don't clear the outputs, "
+        "and save before you hand in the notebook. You need not round: if you do, round only the "
+        "final value. Arms count from 0, and steps from 1."
+    )
+    return f"# {heading}\n\n{how}"
+
+
+def _setting(week: Week, number: int, question: Question) -> list[Cell]:
+    rows = [(_("Part"), _("Form"), _("Points")), ("---",) * 3]
+    rows += [(f"`{key}`", _form(part), f"{part.points:g}") for key, part in question.parts.items()]
+    table = "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    heading = f"## {number} · {_(question.title)} · {points(question.points)}"
+    cells = [new_markdown_cell(f"{heading}\n\n{_(question.statement)}\n\n{table}")]
+    if not chapter_of(question):  # students lack the teacher's module, so its data travel here
+        maker, make = _standalone(question, question.data, "make_data")
+        _try(question, lambda: data_for(make, question.name, week.code, "a"))
+        parts = ", ".join(f'"{k}": homework.Part{tuple(p)}' for k, p in question.parts.items())
+        adding = f'sheet.add("{question.name}", make_data, {{{parts}}})'
+        code = "\n".join([f"# {_('Run this cell as it is.')}", maker, "", adding])
+        cells.append(new_code_cell(code, metadata={"jupyter": {"source_hidden": True}}))
+    names = list(_try(question, lambda: week.data(question, "a")))
+    target = ", ".join(names) if names[1:] else f"({names[0]},)"
+    return [*cells, new_code_cell(f'{target} = sheet.data("{question.name}")')]
+
+
+def _form(part: Part) -> str:
+    if part.length is None:
+        form = _("a number, right to {places} decimals") if part.places else _("a whole number")
+    elif part.places:
+        form = _("a list of {length} numbers, right to {places} decimals")
+    else:
+        form = _("a list of {length} whole numbers")
+    return form.format(places=part.places, length=part.length)
+
+
+def _stub(question: Question) -> Cell:
+    gaps = ", ".join(f'"{key}": ...' for key in question.parts)
+    return new_code_cell(f'sheet.hand_in("{question.name}", {{{gaps}}})')
+
+
+def _solution(week: Week, question: Question) -> list[Cell]:
+    code, solve = _standalone(question, question.solve, question.name)
+    data = week.data(question, "a")
+    _try(question, lambda: (solve(*data.values()), week.answer(question, "a")))
+    call = f'sheet.hand_in("{question.name}", {question.name}({", ".join(data)}))'
+    remarks = [new_markdown_cell(_(question.explanation))] if question.explanation else []
+    return [new_code_cell(f"{code}\n\n{call}"), *remarks]
+
+
+def _standalone(question: Question, function: Any, name: str) -> tuple[str, Any]:
+    """Return a function's source without its decorator and types, and what a cell makes of it."""
+    text = textwrap.dedent(inspect.getsource(function))
+    if function.__name__ == "<lambda>":
+        raise Refusal(_("In {name}, write the data as a def.").format(name=question.name))
+    tree = ast.parse(text).body[0]
+    assert isinstance(tree, ast.FunctionDef)
+    lines, first = text.splitlines(), tree.body[0]
+    top = first.lineno - 1
+    lines[top] = (
+        lines[top] if first.lineno > tree.lineno else f"    {lines[top][first.col_offset :]}"
+    )
+    while lines[top - 1].lstrip().startswith("#"):
+        top -= 1
+    code = "\n".join([f"def {name}({', '.join(a.arg for a in tree.args.args)}):", *lines[top:], ""])
+    names = {"np": np, "math": math}
+    exec(code, names)
+    return code, names[name]
+
+
+def _try(question: Question, work: Callable[[], Any]) -> Any:
+    try:
+        return work()
+    except Exception as error:
+        problem = _(
+            "{name} would fail in a notebook, with {cause}. Its data and its solution must each "
+            "stand alone, with only np and math, and the solution must return every part."
+        )
+        cause = f"{type(error).__name__}: {error}"
+        raise Refusal(problem.format(name=question.name, cause=cause)) from None

@@ -1,0 +1,137 @@
+"""One student's answers against their own right ones, and against their classmates'."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from bandit_lib.course import NotYet
+from bandit_lib.course.language import _
+from bandit_lib.homework import Part, Question
+from bandit_lib.homework.sheet import read_part
+
+from .week import Week
+
+Answers = Mapping[str, Mapping[str, Any]]  # by question, and then by part
+
+
+class Mark(NamedTuple):
+    """How one question went."""
+
+    question: Question
+    given: dict[str, Any]
+    right: Mapping[str, Any]
+    wrong: list[str]  #: The parts that were answered, and wrongly.
+    cause: str  #: Empty, unless there is evidence.
+
+    @property
+    def points(self) -> float:
+        return sum(self.question.parts[key].points for key in self.given if key not in self.wrong)
+
+
+def right_answers(week: Week, student_id: str) -> Answers:
+    return {question.name: week.answer(question, student_id) for question in week.questions}
+
+
+def mark(week: Week, student_id: str, answers: Answers, right: Answers) -> list[Mark]:
+    """Mark every question."""
+    marks = []
+    for question in week.questions:
+        given, own = _readable(question, answers.get(question.name, {})), right[question.name]
+        wrong = [key for key in given if not agrees(question.parts[key], given[key], own[key])]
+        found = Mark(question, given, own, wrong, "")
+        marks.append(found._replace(cause=_cause(found, week, student_id)) if wrong else found)
+    return marks
+
+
+def agrees(part: Part, given: Any, right: Any) -> bool:
+    """Tell whether a value is the right one, but for rounding to the places asked for."""
+    slack = 0.5 * 10.0**-part.places if part.places else 0
+    return all(abs(x - y) <= slack + 1e-10 * abs(y) + 1e-12 for x, y in _pairs(given, right))
+
+
+def _readable(question: Question, answer: Mapping[str, Any]) -> dict[str, Any]:
+    given = {}
+    for key, part in question.parts.items():
+        with suppress(NotYet, KeyError):  # a record that was edited by hand may hold anything
+            given[key] = read_part(key, part, answer[key])
+    return given
+
+
+def _cause(mark: Mark, week: Week, student_id: str) -> str:
+    """Name a slip only if it alone gives all that was handed in, in too many digits for chance."""
+    parts, fitting = mark.question.parts, []
+    if sum(_digits(mark.given[key]) for key in mark.wrong) >= 2:
+        data = week.data(mark.question, student_id)
+        for cause, slip in mark.question.slips.items():
+            with np.errstate(all="ignore"):
+                slipped = slip(
+                    *(np.copy(x) if isinstance(x, np.ndarray) else x for x in data.values())
+                )
+            if all(agrees(parts[key], x, slipped[key]) for key, x in mark.given.items()):
+                fitting.append(cause)
+    if all(_is_rounding_of(mark.given[key], mark.right[key]) for key in mark.wrong):
+        is_telling = all(_digits(mark.given[key]) for key in mark.wrong)
+        fitting += [_("It is rounded to fewer decimals than were asked for.")] * is_telling
+    return _(fitting[0]) if len(fitting) == 1 else ""
+
+
+class Classmates:
+    """Finds whose numbers a wrong answer is right for, in time that grows as the class does."""
+
+    def __init__(self, week: Week, right: Mapping[str, Answers]) -> None:
+        self._right = right
+        self._holders: dict[tuple[str, str, float], list[str]] = defaultdict(list)
+        for student_id, answers in right.items():
+            for question in week.questions:
+                for place in _places(question, answers[question.name]):
+                    self._holders[place].append(student_id)
+
+    def matching(self, marks: list[Mark]) -> Iterator[tuple[str, list[str]]]:
+        """Yield each classmate whose right answers these are, with the questions."""
+        wrong = [(m.question, {key: m.given[key] for key in m.wrong}) for m in marks if not m.cause]
+        crowds = [self._holders.get(at, []) for q, given in wrong for at in _places(q, given)]
+        # A value that many share points to nobody.
+        for other in sorted({who for crowd in crowds if len(crowd) <= 20 for who in crowd}):
+            shared = [
+                (question.name, _digits(value))
+                for question, given in wrong
+                for key, value in given.items()
+                if _is_rounding_of(value, self._right[other][question.name][key])
+            ]
+            # Four digits more than it takes to tell the class apart: seldom chance.
+            if sum(digits for _name, digits in shared) >= 4 + math.log10(len(self._right)):
+                yield other, list(dict.fromkeys(name for name, digits in shared if digits))
+
+
+def _places(question: Question, answer: Mapping[str, Any]) -> Iterator[tuple[str, str, float]]:
+    for key, value in answer.items():
+        for i, x in enumerate(_numbers(value)):
+            yield question.name, f"{key}[{i}]", round(x, question.parts[key].places)
+
+
+def _is_rounding_of(given: Any, exact: Any) -> bool:
+    """Tell whether a value is another to all the decimals that it has."""
+    places = max(max(0, -int(_decimal(x).as_tuple().exponent)) for x in _numbers(given))
+    return agrees(Part(0, max(places, 1)), given, exact)
+
+
+def _digits(value: Any) -> int:
+    """Count the significant digits but the first, which chance would often get right."""
+    return sum(len(_decimal(x).as_tuple().digits) - 1 for x in _numbers(value))
+
+
+def _decimal(x: float) -> Decimal:
+    return Decimal(str(x)).normalize()
+
+
+def _numbers(value: Any) -> list[float]:
+    return value if isinstance(value, list) else np.ravel(value).tolist()
+
+
+def _pairs(given: Any, other: Any) -> Iterator[tuple[float, float]]:
+    return zip(_numbers(given), _numbers(other), strict=True)

@@ -1,0 +1,1 @@
+"""The homework questions, a module for each chapter. Reading them gives the answers away."""
