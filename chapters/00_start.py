@@ -106,7 +106,7 @@
 # |---|---|---|---|
 # | `book` | 00, 01, 02, 03, 04, 05, 06, 07, 08, 09, 10 | 64 | 13 |
 # | `theory` | 00, 01, 02, 03, 04, 05, 06, 07, 08, 11, 12 | 65 | 13 |
-# | `practitioner` | 00 | 1 | 0 |
+# | `practitioner` | 00, 01, 02, 12, 13, 14 | 13 | 3 |
 #
 # <!-- end -->
 #
@@ -118,6 +118,11 @@
 # | Chapter | Sections | Exercises | Minutes |
 # |---|---|---|---|
 # | 00 · Start here | [Running a chapter](00_start.ipynb#Running-a-chapter) · [How exercises work](00_start.ipynb#How-exercises-work) · [Check that widgets work](00_start.ipynb#Check-that-widgets-work) | 0A | 10 |
+# | 01 · The k-armed bandit | [Play it yourself](01_k_armed_bandit.ipynb#Play-it-yourself) · [The problem, exactly](01_k_armed_bandit.ipynb#The-problem,-exactly) · [Values and estimates](01_k_armed_bandit.ipynb#Values-and-estimates) · [Exploring and exploiting](01_k_armed_bandit.ipynb#Exploring-and-exploiting) · [Keeping score](01_k_armed_bandit.ipynb#Keeping-score) | 1A, 1B | 25 |
+# | 02 · Sample averages and ε-greedy | [Estimating a value](02_sample_averages.ipynb#Estimating-a-value) · [Choosing greedily](02_sample_averages.ipynb#Choosing-greedily) · [How a greedy agent gets stuck](02_sample_averages.ipynb#How-a-greedy-agent-gets-stuck) · [A little randomness](02_sample_averages.ipynb#A-little-randomness) · [The experiment](02_sample_averages.ipynb#The-experiment) | 2C, 2D | 25 |
+# | 12 · Bayesian bandits | [A belief in place of an estimate](12_bayesian_bandits.ipynb#A-belief-in-place-of-an-estimate) · [Thompson sampling](12_bayesian_bandits.ipynb#Thompson-sampling) · [Thompson sampling against ε-greedy](12_bayesian_bandits.ipynb#Thompson-sampling-against-ε-greedy) | 12A, 12B | 30 |
+# | 13 · Real experiments | [Judging a policy from a log](13_real_experiments.ipynb#Judging-a-policy-from-a-log) · [When rewards are rare](13_real_experiments.ipynb#When-rewards-are-rare) | 13D | 15 |
+# | 14 · Run your own test | [How much traffic?](14_your_own_test.ipynb#How-much-traffic?) · [An even split or a bandit?](14_your_own_test.ipynb#An-even-split-or-a-bandit?) · [Peeking](14_your_own_test.ipynb#Peeking) · [When to stop](14_your_own_test.ipynb#When-to-stop) · [Late rewards](14_your_own_test.ipynb#Late-rewards) · [What to log](14_your_own_test.ipynb#What-to-log) · [The winner's curse](14_your_own_test.ipynb#The-winner's-curse) · [Your own numbers](14_your_own_test.ipynb#Your-own-numbers) · [Summary: a checklist](14_your_own_test.ipynb#Summary:-a-checklist) | 14A, 14B, 14C, 14D, 14E | 75 |
 #
 # <!-- end -->
 #
@@ -459,6 +464,9 @@ course.check("which_way_is_up", my_slopes)
 # | $\Delta_a$ | the gap: the best value less that of arm $a$ | `gaps` | 11 |
 # | $L_T$ | the regret after $T$ steps | `regret` | 11 |
 # | $\mu$, $v$ | the mean and variance of a belief about a value | `mu`, `v` | 12 |
+# | $\alpha$ | in chapter 14, a test's level: its chance of a false winner | `alpha` | 14 |
+# | $z_x$ | the point below which a share $x$ of the standard normal lies | `NormalDist().inv_cdf(x)` | 14 |
+# | $\tilde N$ | an arm's effective views | `views` | 14 |
 #
 # ## Glossary
 #
@@ -539,8 +547,12 @@ course.check("which_way_is_up", my_slopes)
 # | propensity, propensities | 倾向概率 | the probability with which a logged arm was chosen | 13 |
 # | inverse propensity | 逆倾向 | weighting each row of a log by 1 over that probability | 13 |
 # | replay | 回放 / 重放 | judging a policy by the rows in which a log agrees with it | 13 |
-# | even split | 均分 | the same share of the visitors for each arm | 14 |
+# | even split | 均匀分流 / 均分 | the same share of the visitors for each arm | 14 |
 # | sample size | 样本量 | how many visitors a test needs | 14 |
+# | significant | 显著 | too large for equal arms to give often | 14 |
+# | Ville's inequality | Ville 不等式 | a fair bet ever multiplies wealth by $G$ with chance at most $1/G$ | 14 |
+# | lag | 延迟 | the time from a visit to its reward | 14 |
+# | effective views | 有效曝光量 | views, each counted by the share of its rewards that could have arrived | 14 |
 # | peeking | 偷看 | testing for a winner again and again as data arrive | 14 |
 # | expected loss | 期望损失 | what choosing an arm now is expected to cost, against the best | 14 |
 # | winner's curse | 赢家诅咒 | the winner's estimate is too high, because luck helped it win | 14 |
