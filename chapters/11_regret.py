@@ -34,11 +34,12 @@ from bandit_lib import course
 #
 # A news site has five headlines for one story, numbered 0 to 4, and shows one to each visitor. The
 # reward is 1 for a click and 0 otherwise. An arm that pays only 1 or 0 is called a **Bernoulli
-# arm**, and its value $q_*(a)$ is its chance of paying. This machine serves for the whole chapter.
+# arm**, and its value $q_*(a)$ is its chance of paying. This machine serves for the whole chapter,
+# and each long experiment has 500 runs. If your computer is slow, use fewer.
 
 # %%
 q = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
-machine = bl.BernoulliBandit(q)
+machine, runs = bl.BernoulliBandit(q), 500
 
 # %% [markdown]
 # Headline 4 is the best. Each showing of headline 3 forgoes 0.1 of a click on average, and each
@@ -155,9 +156,9 @@ course.check("fixed_epsilon_regret", my_cost)
 # straight lines.
 
 # %%
-fixed = {"greedy": {0: bl.EpsilonGreedy(0)}, "ε-greedy": {0.1: bl.EpsilonGreedy(0.1)}}
-study = bl.sweep(fixed, machine, runs=500, steps=25_000)  # sweep shares the work among the cores
-linear = {"greedy": study["greedy"][0], "fixed ε = 0.1": study["ε-greedy"][0.1]}
+fixed = {"ε-greedy": {e: bl.EpsilonGreedy(e) for e in (0, 0.1)}}
+study = bl.sweep(fixed, machine, runs, steps=25_000)  # sweep shares the work among the cores
+linear = {f"fixed ε = {e}" if e else "greedy": r for e, r in study["ε-greedy"].items()}
 bl.plot(linear, "regret")
 
 # %% [markdown]
@@ -243,17 +244,19 @@ def decaying(m):
 bl.compare({"plain code": DecayingEpsilon, "library": decaying(50)}, machine, runs=100, steps=300)
 
 # %% [markdown]
-# Now 100,000 steps, for $m = 250$ and for UCB with $c = \sqrt{2} \approx 1.41$.
+# Now 100,000 steps, for $m = 250$ and for UCB with $c = \sqrt{2} \approx 1.41$. (Afterwards, try
+# another $m$ or $c$, or fewer steps: the later cells will follow.)
 
 
 # %%
-def long_run(m, c):
+def long_run(m, c, steps=100_000):
     methods = {"ε": {m: decaying(m)}, "UCB": {c: bl.UCB(c)}}
-    study = bl.sweep(methods, machine, runs=500, steps=100_000)
-    return {f"decaying ε, m = {m}": study["ε"][m], f"UCB, c = {c:.2f}": study["UCB"][c]}
+    study = bl.sweep(methods, machine, runs, steps)
+    return {f"decaying ε, m = {m}": study["ε"][m], f"UCB, c = {c:.3g}": study["UCB"][c]}
 
 
 careful = long_run(m=250, c=np.sqrt(2))
+_, ucb = careful.values()
 
 
 # %% [markdown]
@@ -261,24 +264,26 @@ careful = long_run(m=250, c=np.sqrt(2))
 # an axis a logarithm is a straight line, and linear regret curls upwards ever more steeply.
 
 
-# %%
-def colour(agent):
-    return bl.COLOURS["greedy" if agent == bl.EpsilonGreedy(0) else type(agent).__name__]
+# %% jupyter={"source_hidden": true}
+# Draw mean regret on a logarithmic time axis.
+def look(agent):
+    method = "greedy" if agent == bl.EpsilonGreedy(0) else type(agent).__name__
+    marker = {"greedy": "^", "UCB": "s"}.get(method, "o")
+    return {"color": bl.COLOURS[method], "marker": marker, "markersize": 4, "markevery": 0.08}
 
 
 def draw_regret(ax, result, **style):
-    t = np.unique(np.geomspace(10, result.steps, 200).round().astype(int))
+    t = np.unique(np.geomspace(min(10, result.steps), result.steps, 200).round().astype(int))
     L = result.regret
-    bl.band(ax, t, L.mean[t - 1], L.sem[t - 1], color=colour(result.agent), **style)
+    bl.band(ax, t, L.mean[t - 1], L.sem[t - 1], **look(result.agent), **style)
     ax.set(xscale="log", xlabel="Step", ylabel="Mean regret")
 
 
-# %%
 fig, ax = bl.figure()
 for name, result in (linear | careful).items():
     draw_regret(ax, result, linestyle=":" if name in linear else "-", label=name)
-ax.set_ylim(0, 500)
-ax.legend(frameon=False, loc="upper left")
+ax.set_ylim(0, 1.25 * max(result.regret.score.mean for result in careful.values()))
+ax.legend(frameon=False, loc="upper left", handlelength=3)
 fig
 
 # %% [markdown]
@@ -305,7 +310,14 @@ fig
 # + \Bigl(1 + \frac{\pi^2}{3}\Bigr) \sum_a \Delta_a.
 # $$
 #
-# (Here $\pi$ is 3.14…, not a policy.) To prove it, fix a worse arm $a$, and write
+# Here $\pi$ is 3.14…, not a policy. The first sum is what matters: it grows only as $\ln T$.
+#
+# ## The proof of the guarantee (optional)
+#
+# You may take the theorem on trust, and skip to
+# [The logarithm cannot be beaten](#The-logarithm-cannot-be-beaten).
+#
+# To prove it, fix a worse arm $a$, and write
 # $b_t(a) = c \sqrt{\ln t / N_t(a)}$ for its bonus. Call a step *ordinary* if two estimates err by
 # less than their bonuses: arm $a$'s is not too high, $Q_t(a) < q_*(a) + b_t(a)$, and the best arm's
 # is not too low, $Q_t(\text{best}) > q_{\max} - b_t(\text{best})$. If UCB pulls $a$ at an ordinary
@@ -518,21 +530,27 @@ print(f"UCB1's bound: {ucb1_rate:.1f} ln T    Lai and Robbins: {least_rate:.1f} 
 # They are far apart, so there may be room for a smaller bonus. A finer analysis (in Sébastien
 # Bubeck's thesis of 2010) proves logarithmic regret for every $c$ above $1/\sqrt{2} \approx 0.71$, so
 # UCB with $c = 0.75$ is uniformly good too. We run it, along with some other values of $c$ for
-# later. See which side of each dashed line the agents fall on.
+# later. See which side of each black line the agents fall on.
 
 # %%
 bonuses = {c: bl.UCB(c) for c in (0.1, 0.25, 0.4, 0.5, 0.75, 1)}
-by_c = bl.sweep({"UCB": bonuses}, machine, runs=500, steps=10_000)["UCB"]
+by_c = bl.sweep({"UCB": bonuses}, machine, runs, steps=10_000)["UCB"]
 
-# %%
+
+# %% jupyter={"source_hidden": true}
+# Draw two UCB agents beside the lines of the two theorems.
+def nearest(c):
+    return min(by_c, key=lambda tried: abs(tried - c))
+
+
 fig, (left, right) = bl.figure(columns=2)
-T = np.array([10, 100_000])
+T = np.array([10, ucb.steps])
 ceiling = ucb1_rate * np.log(T) + (1 + np.pi**2 / 3) * gaps.sum()
 left.plot(T, ceiling, "--", color=bl.COLOURS["truth"], label="UCB1's bound")
-draw_regret(left, careful["UCB, c = 1.41"], label="UCB1")
-draw_regret(right, by_c[0.75], label="UCB, c = 0.75")
-for ax, steps in [(left, T), (right, np.array([10, 10_000]))]:
-    ax.plot(steps, least_rate * np.log(steps), "--", color="grey", label="Lai–Robbins")
+for ax, result in [(left, ucb), (right, by_c[nearest(0.75)])]:
+    c, ends = result.agent.c, np.array([10, result.steps])
+    draw_regret(ax, result, label="UCB1" if np.isclose(c**2, 2) else f"UCB, c = {c:.3g}")
+    ax.plot(ends, least_rate * np.log(ends), ":", color=bl.COLOURS["truth"], label="Lai–Robbins")
     bl.label_lines(ax)
 fig
 
@@ -596,14 +614,16 @@ course.check("predict_small_bonus", my_guess)
 # moments, and then the median and the worst of the 500 runs at the end.
 
 # %%
-hasty = long_run(m=5, c=0.25)
+hasty = long_run(m=5, c=0.25, steps=ucb.steps)
 
-print(f"{'':19}{'at 1,000':>17}{'at 10,000':>17}{'at 100,000':>17}{'median':>8}{'worst':>8}")
+# %% jupyter={"source_hidden": true}
+# Print the table.
+moments = [max(1, ucb.steps // part) for part in (100, 10, 1)]
+print(" " * 20, *(f"at {t:,}".rjust(15) for t in moments), "  median    worst")
 for name, result in (careful | hasty).items():
     L = result.regret
-    means = [f"{L.mean[t - 1]:,.1f} ± {L.sem[t - 1]:.1f}" for t in (1000, 10_000, 100_000)]
-    ends = f"{np.median(L.scores):8,.0f}{L.scores.max():8,.0f}"
-    print(f"{name:19}" + "".join(mean.rjust(17) for mean in means) + ends)
+    means = [f"{bl.Estimate(L.mean[t - 1], L.sem[t - 1])}".rjust(15) for t in moments]
+    print(f"{name:20}", *means, f"{np.median(L.scores):8,.0f} {L.scores.max():8,.0f}")
 
 
 # %% [markdown]
@@ -613,24 +633,25 @@ for name, result in (careful | hasty).items():
 # and mind the logarithmic scale.
 
 
-# %%
+# %% jupyter={"source_hidden": true}
+# Draw each agent's runs in order, from the least regret to the most.
 def draw_spread(ax, result, **style):
     share = 100 * (np.arange(result.runs) + 0.5) / result.runs
-    ax.plot(share, np.sort(result.regret.scores), color=colour(result.agent), **style)
+    ax.plot(share, np.sort(result.regret.scores), **look(result.agent), **style)
     ax.set(yscale="log", xlabel="Runs, from best to worst (%)", ylabel="Final regret of one run")
 
 
 fig, ax = bl.figure()
 for name, result in (careful | hasty).items():
     draw_spread(ax, result, linestyle="--" if name in hasty else "-", label=name)
-ax.legend(frameon=False, ncols=2, loc="upper left")
+ax.legend(frameon=False, ncols=2, loc="upper left", handlelength=3)
 fig
 
 # %% [markdown]
 # **Figure.** The careful agents (solid) pay much the same in nearly every run. The hasty ones
 # (dashed) usually pay almost nothing, and sometimes pay 10,000 or more.
 #
-# The shelf at 10,000 is a gap of 0.1, paid at every one of 100,000 steps. About 10% of the runs
+# The shelf at 10,000 is a gap of 0.1, paid at every one of 100,000 steps. About 9% of the runs
 # with $c = 0.25$, and 18% with $m = 5$, have a regret above 5,000. They have given up on the best
 # arm. Suppose that its first two pulls both pay 0, which has a chance of $0.3^2$, or 9%. UCB's
 # bound for it is then $0.25 \sqrt{\ln t / 2}$, which does not reach the second-best arm's 0.6 until
@@ -648,22 +669,27 @@ fig
 # the $c$ with the lowest mean regret over 10,000 steps. Is it also the best for the median run? Which
 # would you choose if you had only one run, and could not afford a disaster?
 
+# %% jupyter={"source_hidden": true}
+# Draw the mean regret and the spread of the runs, for one c.
+highest_mean = max(result.regret.score.mean for result in by_c.values())
+worst_run = max(result.regret.scores.max() for result in by_c.values())
 
-# %%
+
 def draw_insurance(c):
     fig, (left, right) = bl.figure(columns=2, height=3)
     draw_regret(left, by_c[c])
     draw_spread(right, by_c[c])
-    left.set_ylim(0, 650)
-    right.set_ylim(0.5, 6000)
+    left.set_ylim(0, 1.25 * highest_mean)
+    right.set_ylim(0.5, 1.5 * worst_run)
     for ax in (left, right):
         ax.minorticks_off()
-    L = by_c[c].regret.scores
-    fig.suptitle(f"c = {c}: mean {L.mean():.0f}, median {np.median(L):.0f}, worst {L.max():,.0f}")
+    L = by_c[c].regret
+    ends = f"median {np.median(L.scores):.0f}, worst {L.scores.max():,.0f}"
+    fig.suptitle(f"c = {c}: mean {L.score}, {ends}")
     return fig
 
 
-course.explore(draw_insurance, c=course.slider("c", list(by_c), 0.25))
+course.explore(draw_insurance, c=course.slider("c", list(by_c), nearest(0.25)))
 
 # %% [markdown]
 # **Widget.** UCB on 500 runs of 10,000 steps. At $c = 0.25$ the stuck runs on the right bend the
