@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from copy import copy
 from functools import cache, partial
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -39,8 +40,9 @@ def expect_shares(
             for _call in range(count):
                 arm = function(*map(copy, arguments), rng)
                 if arm is None:
-                    cause = probes.no_return(lambda: function(*fresh(case), rng))
-                    raise NotYet(_("It returned `None`."), cause)
+                    again = repeat(lambda: function(*fresh(case), rng), 50)  # it may be by chance
+                    causes = filter(None, map(probes.no_return, again))
+                    raise NotYet(_("It returned `None`."), next(causes, ""))
                 arms.append(as_arm(arm, k))
         return arms
 

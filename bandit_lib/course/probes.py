@@ -1,11 +1,13 @@
 """Evidence of a cause that needs no list of mistakes. Each probe gives a sentence, or ""."""
 
+import dis
 import inspect
 import io
 import pickle
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import redirect_stdout
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -80,7 +82,7 @@ def stray_randomness(function: Any, run: Callable[[], Any]) -> str:
             "It draws from the global generator of `np.random` or `random`. Draw every random "
             "number from `rng`, or an experiment can't be repeated."
         )
-    if "default_rng" in _names(function):
+    if any("default_rng" in each.co_names for each in codes_of(function)):
         return _(
             "It makes a generator of its own. Draw every random number from `rng`, or an "
             "experiment can't be repeated."
@@ -93,13 +95,15 @@ def stray_randomness(function: Any, run: Callable[[], Any]) -> str:
 
 def own_seed(function: Any, run: Callable[[int], Any]) -> str:
     """Say that a function sets a seed, if it does and the seed that it is given has no effect."""
-    if {"default_rng", "seed", "RandomState"} & _names(function) and same(run(0), run(1)):
+    steps = [s for c in codes_of(function) for s in dis.get_instructions(c) if s.arg is not None]
+    sets_one = any(
+        name.argval in ("default_rng", "seed", "RandomState") and type(value.argval) is int
+        for name, value in pairwise(steps)
+        if value.opname.startswith("LOAD")
+    )
+    if sets_one and same(run(0), run(1)):
         return _("It sets its own seed, so it draws the same numbers every time. Draw from `rng`.")
     return ""
-
-
-def _names(function: Any) -> set[str]:
-    return {name for each in codes_of(function) for name in each.co_names}
 
 
 def first_nan(run: Callable[[], Any]) -> str:
@@ -129,7 +133,8 @@ def ignored_argument(
         for case in cases[:16]:
             got, want, value = attempt(run, case), reference(case), np.asarray(case[name])
             others = [c[name] for c in cases[:16] if np.shape(c[name]) == value.shape][:6]
-            others.append((value / 2 if value.dtype.kind == "f" else value + 1).tolist())
+            is_real = value.dtype.kind == "f"
+            others += [x.tolist() for x in ([value / 2, value * 0] if is_real else [value + 1])]
             if value.ndim:
                 others.append(np.roll(value, 1, axis=0))
             for other in others:

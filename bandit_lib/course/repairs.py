@@ -24,7 +24,7 @@ SECONDS = 4.0  #: For the whole search.
 
 _OPERATORS = [
     (ast.Add, ast.Sub, ast.Mult, ast.Div),
-    (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq),
+    (ast.Eq, ast.Lt, ast.Gt, ast.LtE, ast.GtE, ast.NotEq),
 ]
 _CONFUSED = [
     {"min", "max", "sum", "mean", "argmin", "argmax"},
@@ -159,7 +159,8 @@ def _changes(node: ast.AST, names: list[str], parameters: list[str]) -> Iterator
     counts = [ast.Call(ast.Name("len"), [ast.Name(name)], []) for name in parameters]
     if isinstance(node, ast.Constant) and type(node.value) in (int, float):
         x: Any = node.value
-        yield from ((2, new) for new in parsed(*dict.fromkeys([x - 1, x + 1, 0, 1, 2, 0.5, x / 2])))
+        yield from ((-1, new) for new in parsed(x - 1, x + 1))
+        yield from ((2, new) for new in parsed(*dict.fromkeys([0, 1, 2, 0.5, x / 2])))
         yield from ((2, new) for new in (*counts, *parsed(*parameters)))
     elif isinstance(node, ast.Name) and node.id in ("np", "math", "range", "len", "rng"):
         return
