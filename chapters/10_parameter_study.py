@@ -24,6 +24,9 @@
 # Allow about 75 minutes, with the exercises. The longest experiment takes some 15 seconds.
 
 # %%
+from functools import cache
+from itertools import combinations
+
 import numpy as np
 
 import bandit_lib as bl
@@ -33,7 +36,7 @@ from bandit_lib import course
 # ## One number for each setting
 #
 # Two friends race ε-greedy against UCB on the testbed. One takes $\varepsilon = 1/16$ and $c = 4$,
-# and reports that ε-greedy wins, 1.35 to 1.19. The other takes $\varepsilon = 1/4$ and $c = 1$, and
+# and reports that ε-greedy wins, 1.35 to 1.18. The other takes $\varepsilon = 1/4$ and $c = 1$, and
 # reports that UCB wins, 1.50 to 1.13. Neither has made a mistake. They have compared *settings*,
 # and spoken as if they had compared *methods*.
 #
@@ -105,7 +108,8 @@ bl.plot(study)
 # The bands of UCB and the optimistic agent overlap at their peaks. Might their order be luck?
 #
 # Runs are independent, so the $\sigma / \sqrt{n}$ law of [chapter 02](02_sample_averages.ipynb)
-# applies to their scores $X_1, \dots, X_n$. With $\bar X$ for their mean, the standard error is
+# applies to their scores $X_1, \dots, X_n$. With $\bar X$ for their mean, the
+# [standard error](00_start.ipynb#The-standard-error) is
 #
 # $$
 # \frac{s}{\sqrt{n}}, \qquad \text{where} \quad s^2 = \frac{1}{n - 1} \sum_{i=1}^{n} (X_i - \bar X)^2.
@@ -176,7 +180,8 @@ course.check("runs_for_precision", my_runs)
 # $$
 #
 # The quantity $\mathbb{E}[xy]$ is the **covariance** of the scores. If the agents play independent
-# machines it is 0, and the variances simply add. If they play the same ones, they are lucky together
+# machines it is 0, and
+# [the variances simply add](00_start.ipynb#Why-cross-terms-vanish). If they play the same ones, they are lucky together
 # and unlucky together, so $xy$ is mostly positive and the last term cancels most of the other two.
 #
 # ### Exercise 10B: a paired difference
@@ -225,16 +230,16 @@ course.check("paired_difference", my_paired_difference)
 # were unrelated, then paired by hand, then paired by `bl.difference`.
 
 # %%
-ucb, optimist = study["UCB (c)"][1], study["optimistic (Q₁)"][1]
+ucb, optimist = (study[m][study.best(m)] for m in ["UCB (c)", "optimistic (Q₁)"])
 X, Y = ucb.reward.scores, optimist.reward.scores
 D, n = X - Y, len(X)
 
-print(f"unpaired  {D.mean():.3f} ± {np.sqrt((X.var(ddof=1) + Y.var(ddof=1)) / n):.3f}")
-print(f"paired    {D.mean():.3f} ± {np.sqrt(D.var(ddof=1) / n):.3f}")
+print(f"unpaired  {bl.Estimate(D.mean(), np.sqrt((X.var(ddof=1) + Y.var(ddof=1)) / n))}")
+print(f"paired    {bl.Estimate(D.mean(), np.sqrt(D.var(ddof=1) / n))}")
 print(f"library   {bl.difference(ucb, optimist)}")
 
 # %% [markdown]
-# The lead is the same, but its error falls from 0.019 to 0.003. Our working rule is to believe a
+# The lead is the same, but its error falls from 0.019 to 0.0025. Our working rule is to believe a
 # lead of more than two standard errors, which luck alone gives an agent about one time in 40.
 # Unpaired, this one is doubtful. Paired, it is beyond doubt. So overlapping bands do not mean a
 # tie. Most of each band is the luck of the machines, which lifts or lowers all the curves together.
@@ -256,12 +261,13 @@ print(f"library   {bl.difference(ucb, optimist)}")
 # %%
 def winners_regret(study, size):
     regrets = np.array([result.regret.scores for m in study for result in study[m].values()])
-    means = regrets.reshape(len(regrets), -1, size).mean(axis=2)  # a column for each small study
+    whole = regrets[:, : regrets.shape[1] // size * size]  # leave out any runs that are over
+    means = whole.reshape(len(whole), -1, size).mean(axis=2)  # a column for each small study
     winners, i = means.argmin(axis=0), np.arange(means.shape[1])
     return means[winners, i].mean(), means[winners, (i + 1) % len(i)].mean()
 
 
-claimed, delivered = winners_regret(study, size=10)
+claimed, delivered = winners_regret(study, size=min(10, ucb.runs // 2))
 print(f"The winner's regret: {claimed:.0f} where it was picked, {delivered:.0f} on new machines")
 
 # %% [markdown]
@@ -270,11 +276,19 @@ print(f"The winner's regret: {claimed:.0f} where it was picked, {delivered:.0f} 
 # size. Choose the settings on one seed. Then freeze them, and measure them on another, whose luck
 # had no part in the choice.
 
+
 # %%
+def verdict(results, first, second):
+    lead = bl.difference(results[first], results[second])
+    verb = "trails" if lead.mean < 0 else "leads"
+    return f"{first} {verb} {second} by {bl.Estimate(abs(lead.mean), lead.sem)} a step"
+
+
 champions = {method: methods[method][study.best(method)] for method in methods}
-final = bl.compare(champions, testbed, seed=1)
-for method in list(final)[:-1]:
-    print(f"UCB leads {method:16} by {bl.difference(final['UCB (c)'], final[method])}")
+final = bl.compare(champions, testbed, ucb.runs, ucb.steps, seed=ucb.seed + 1)
+for method in final:
+    if method != "UCB (c)":
+        print(verdict(final, "UCB (c)", method))
 
 # %% [markdown]
 # These are the numbers to report. On new machines UCB leads ε-greedy by 0.15 a step, the gradient
@@ -424,13 +438,16 @@ fig
 # The top two are close, and we picked both from this very study. So we take our own advice:
 
 # %%
-leaders = {m: drift_methods()[m][moving.best(m)] for m in ["constant step (ε)", "UCB (c)"]}
-drifting = bl.GaussianBandit(spread=0, drift=0.01)
-rematch = bl.compare(leaders, drifting, runs=300, steps=10_000, seed=1, score_from=5001)
-print(f"On new machines the constant step leads by {bl.difference(*rematch.values())}")
+peaks = {m: moving[m][moving.best(m)] for m in ["constant step (ε)", "UCB (c)"]}
+leaders, old = {m: peak.agent for m, peak in peaks.items()}, peaks["UCB (c)"]
+rematch = bl.compare(
+    leaders, old.bandit, 3 * old.runs, old.steps, seed=old.seed + 1, score_from=old.score_from
+)
+print(f"On new machines, in runs of {old.steps:,} steps:")
+print(verdict(rematch, *leaders))
 
 # %% [markdown]
-# The lead all but vanishes: at this length, call it a draw. What separates the two is sensitivity.
+# The lead all but vanishes: at 10,000 steps, call it a draw. What separates them is sensitivity.
 # The constant step does well across its whole range, while UCB has one narrow spike, and the spike
 # moves with the length of the run.
 #
@@ -464,20 +481,28 @@ tracks = {  # each machine, and the top of its regret axis
 }
 
 
-# %%
-def draw_race(first, second, track):
-    bandit, top = tracks[track]
-    rivals = {f"1: {first}": racers[first], f"2: {second}": racers[second]}
-    results = bl.compare(rivals, bandit, runs=80, steps=500)
+@cache  # so that the widget never runs an agent twice on one track
+def lap(racer, track):
+    return bl.simulate(racers[racer], tracks[track][0], runs=80, steps=500)
+
+
+# %% jupyter={"source_hidden": true}
+# Draw the regret of two agents on one track.
+pairs = {" against ".join(pair): pair for pair in combinations(reversed(racers), 2)}
+
+
+def draw_race(pair, track):
+    results = {racer: lap(racer, track) for racer in pairs[pair]}
+    top = max(tracks[track][1], *(result.regret.score.mean for result in results.values()))
     fig = bl.plot(results, "regret", limits={"regret": (0, top)})
-    fig.suptitle(f"Paired lead of 1 over 2: {bl.difference(*results.values()):+.3f} a step")
+    fig.suptitle(verdict(results, *results))
     return fig
 
 
+opening = "UCB against ε-greedy"
 course.explore(
     draw_race,
-    first=course.choice("Agent 1", list(racers), "UCB"),
-    second=course.choice("Agent 2", list(racers), "ε-greedy"),
+    pair=course.choice("Agents", list(pairs), opening if opening in pairs else None),
     track=course.choice("Machine", list(tracks)),
 )
 
