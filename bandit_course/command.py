@@ -3,15 +3,17 @@
 import argparse
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from bandit_lib.course.language import _
+from bandit_lib.course.language import _, set_language, translations
 
 from . import handins, launching, outline, reports
 from .copying import copy_chapters
 from .edition import Refusal
 from .folder import DEFAULT, Settings, default_folder
+from .homework.commands import list_questions, mark_week, set_week
 from .progress import catalogue, exercises_of, read_progress
 from .spreadsheets import printable, write_csv
 from .updating import survey, update
@@ -22,6 +24,9 @@ _OWN_OPTIONS = ["-h", "--help", "--version", "--from"]  # `open` hands any other
 def main(arguments: list[str] | None = None) -> None:
     """Run a command, by default `open`."""
     words = sys.argv[1:] if arguments is None else arguments
+    chooser = argparse.ArgumentParser("bandit-course", add_help=False, allow_abbrev=False)
+    chooser.add_argument("--language", choices=_languages())
+    chosen, words = chooser.parse_known_args(words)  # first, so that the help can be in it
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["open", *words]
     # A console that lacks a folder's script should still get the report.
@@ -30,7 +35,9 @@ def main(arguments: list[str] | None = None) -> None:
         for_lab: list[str] = []
         if words[0] == "open":
             words, for_lab = launching.split_options(words, _OWN_OPTIONS)
+        set_language(chosen.language or "en")
         options = _parser().parse_args(words, argparse.Namespace(for_lab=for_lab))
+        options.language = chosen.language or ""
         options.run(options)
     except Refusal as refusal:
         sys.exit(f"bandit-course: {refusal}")
@@ -70,10 +77,53 @@ def _parser() -> argparse.ArgumentParser:
     does = _("count only the exercises of a route from chapter 00, such as practitioner")
     progress.add_argument("--route", metavar="NAME", help=does)
 
+    does = _("set homework with each student's own numbers, and mark it")
+    homework = commands.add_parser("homework", help=does, description=does)
+    steps = _add_homework(homework)
+
+    does = _("the language of the notebooks and messages; a folder remembers it")
+    for command in (parser, *commands.choices.values(), *steps):
+        command.add_argument("--language", choices=_languages(), help=does)
     release, does = f"bandit-course {version('bandit-course')}", _("show the version, and stop")
     for command in (parser, *commands.choices.values()):
         command.add_argument("--version", action="version", version=release, help=does)
     return parser
+
+
+def _add_homework(parser: argparse.ArgumentParser) -> list[argparse.ArgumentParser]:
+    steps = parser.add_subparsers(required=True)
+    which = _("a chapter's number, a question's name, or your own module.py or module.py:name")
+    listing = steps.add_parser("list", help=_("list the questions"))
+    listing.add_argument("words", metavar="QUESTIONS", nargs="*", help=which)
+    listing.set_defaults(run=lambda o: _say(*list_questions(o.words)))
+
+    setting = steps.add_parser("set", help=_("write a handout and its key, with fresh numbers"))
+    setting.add_argument("words", metavar="QUESTIONS", nargs="+", help=which)
+    setting.add_argument("--out", metavar="DIR", type=_path, required=True, help=_("a new folder"))
+    setting.set_defaults(run=lambda o: _say(*set_week(o.words, o.out, o.language or "en")))
+
+    marking = steps.add_parser("mark", help=_("mark what was handed in; no student's code is run"))
+    marking.add_argument("week", metavar="DIR", type=_path, help=_("the folder that set wrote"))
+    marking.add_argument("paths", metavar="PATH", nargs="+", help=_("zips, folders or notebooks"))
+    does = _("the class list, with a column headed id")
+    marking.add_argument("--roster", metavar="FILE", type=_path, help=does)
+    does = _("where to write the marks; default: marks.csv in DIR")
+    marking.add_argument("--csv", metavar="FILE", type=_path, help=does)
+    marking.set_defaults(
+        run=lambda o: _say(*mark_week(o.week, o.paths, o.roster, o.csv, o.language))
+    )
+    return [listing, setting, marking]
+
+
+def _languages() -> list[str]:
+    return ["en", *translations()]
+
+
+def _folder(options: argparse.Namespace) -> Path:
+    """Return the folder that a command is about, and speak its language."""
+    folder = options.folder or default_folder()
+    set_language(Settings.read(folder, language=options.language).language)
+    return folder
 
 
 def _path(word: str) -> Path:
@@ -81,7 +131,7 @@ def _path(word: str) -> Path:
 
 
 def _open(options: argparse.Namespace) -> None:
-    folder = options.folder or default_folder()
+    folder = _folder(options)
     source = Settings.read(folder).source
     if source and not options.source and not Path(source).is_dir():
         # The work in hand should not wait for a shared drive.
@@ -92,8 +142,8 @@ def _open(options: argparse.Namespace) -> None:
 
 
 def _copy(options: argparse.Namespace) -> None:
-    folder = options.folder or default_folder()
-    added, kept = copy_chapters(folder, options.source)
+    folder = _folder(options)
+    added, kept = copy_chapters(folder, options.source, options.language)
     done = _("Added {added} of the {total} chapters to {folder}")
     _say(done.format(added=len(added), total=len(added + kept), folder=folder.resolve()))
     if kept:
@@ -103,7 +153,7 @@ def _copy(options: argparse.Namespace) -> None:
 
 
 def _update(options: argparse.Namespace) -> None:
-    _say(*update(options.folder or default_folder(), options.source))
+    _say(*update(_folder(options), options.source, options.language))
 
 
 def _progress(options: argparse.Namespace) -> None:
@@ -113,6 +163,9 @@ def _progress(options: argparse.Namespace) -> None:
         raise Refusal(problem.format(word=csv))
     route = None if options.route is None else _route(options.route)
     found, strays = handins.find(options.paths or [str(default_folder())])
+    if len(found) == 1 and found[0].folder:
+        with suppress(Refusal):  # damaged settings should not keep a learner from the report
+            set_language(Settings.read(found[0].folder, language=options.language).language)
     learners = list(map(read_progress, found))
     exercises = {name: catalogue()[name] for name in route} if route else exercises_of(learners)
     if learners and csv:

@@ -8,9 +8,11 @@ from .notebooks import as_bytes
 from .stamps import digest
 
 
-def copy_chapters(folder: Path, source: Path | None = None) -> tuple[list[str], list[str]]:
+def copy_chapters(
+    folder: Path, source: Path | None = None, language: str = ""
+) -> tuple[list[str], list[str]]:
     """Add the files that `folder` lacks. Return the names of the notebooks added and kept."""
-    settings = Settings.read(folder, source)
+    settings = Settings.read(folder, source, language)
     edition = settings.edition()
     check_target(folder, edition)
     chapters = edition.chapters

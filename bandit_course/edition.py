@@ -71,8 +71,8 @@ class Edition:
 
 
 @cache
-def installed() -> Edition:
-    return Edition(FOLDER, is_ours=True)
+def installed(language: str = "en") -> Edition:
+    return Edition(FOLDER if language == "en" else FOLDER / language, is_ours=True)
 
 
 def notebooks_in(folder: Path) -> list[Path]:

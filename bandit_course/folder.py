@@ -1,10 +1,13 @@
 """A learner's folder: where it is, and what it remembers."""
 
 import json
+import re
+from collections import Counter
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from bandit_lib.course.language import _
+from bandit_lib.course.language import _, translations
 
 from . import edition
 from .edition import Edition, Refusal
@@ -22,16 +25,18 @@ class Settings:
 
     source: str = ""  #: The teacher's folder.
     modules: dict[str, str] = field(default_factory=dict)  #: The digest of each, as received.
+    language: str = "en"
 
     @classmethod
-    def read(cls, folder: Path, source: Path | None = None) -> "Settings":
-        """Return a folder's settings, with the source that the command line gives, if any."""
+    def read(cls, folder: Path, source: Path | None = None, language: str = "") -> "Settings":
+        """Return a folder's settings, with whatever the command line gives in their place."""
         path = folder / _SETTINGS
         try:
             stored = json.loads(path.read_bytes()) if path.exists() else {}
             settings = cls(str(stored.get("source", "")), dict(stored.get("modules", {})))
+            settings.language = language or str(stored.get("language") or _language_in(folder))
         except (ValueError, TypeError, AttributeError):
-            problem = _("{file} is damaged. Delete it, and give --from again.")
+            problem = _("{file} is damaged. Delete it, and give --from or --language again.")
             raise Refusal(problem.format(file=path)) from None
         if source:
             settings.source = str(source.resolve())
@@ -44,7 +49,17 @@ class Settings:
 
     def edition(self) -> Edition:
         """Return the source of the folder's notebooks."""
-        return Edition(Path(self.source)) if self.source else edition.installed()
+        return Edition(Path(self.source)) if self.source else edition.installed(self.language)
+
+
+def _language_in(folder: Path) -> str:
+    """Return the language of most of a folder's notebooks, which may have been downloaded."""
+    found: Counter[str] = Counter()
+    for path in edition.notebooks_in(folder) if folder.is_dir() else []:
+        with suppress(OSError), path.open("rb") as file:
+            chosen = re.search(rb'course\.set_language\(\\"(\w+)', file.read(100_000))
+            found[chosen[1].decode() if chosen else "en"] += 1
+    return max(["en", *translations()], key=found.__getitem__)
 
 
 def default_folder() -> Path:

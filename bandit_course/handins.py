@@ -4,6 +4,7 @@ import errno
 import glob
 import io
 import os
+import weakref
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -21,6 +22,7 @@ from .cells import Notebook
 
 NOTEBOOK_MB = 100
 INNER_ZIP_MB = 200  # a zip within a zip is held in memory
+ZIP_MB = 2000  # all that a zip unpacks to, and a tenth as much at each depth within it
 ZIP_DEPTH = 3
 MOST_FILES = 10_000
 _NOT_WORK = ("__MACOSX", "site-packages", "node_modules")
@@ -32,10 +34,20 @@ _Opener = Callable[[], IO[bytes]]
 class _File(NamedTuple):
     path: PurePosixPath  #: Within what was named on the command line.
     open: _Opener
+    is_other: bool = False  #: Neither a notebook nor something that might hold one.
 
 
 class _TooLarge(Exception):
     """Its argument is the limit, in megabytes."""
+
+
+class Delivery(NamedTuple):
+    """One file, read if it is a notebook."""
+
+    path: str
+    notebook: Notebook | None = None
+    problem: str = ""  #: Why it could not be read.
+    content: bytes = b""
 
 
 @dataclass
@@ -50,20 +62,47 @@ class HandIn:
     def notebooks(self) -> Iterator[tuple[str, Notebook]]:
         """Yield each notebook with its path, reading one at a time."""
         self.notes = [] if self.files else [_("It holds no notebooks.")]
-        for file in self.files:
-            try:
-                if _is_notebook(file.path):
-                    yield str(file.path), notebooks.parse(_read(file.open, NOTEBOOK_MB))
-                else:
-                    file.open()  # a folder or zip that could not be listed: this raises the cause
-            except _TooLarge as limit:
-                problem = _("{file} is larger than {limit} MB, and was not counted.")
-                self.notes.append(problem.format(file=file.path, limit=limit))
-            except _UNREADABLE as error:
-                problem = _("{file} is damaged, and was not counted.")
-                if cause := getattr(error, "strerror", None):
-                    problem = _("{file} cannot be read, and was not counted: {cause}.")
-                self.notes.append(problem.format(file=file.path, cause=cause))
+        for found in map(_deliver, self.files):
+            if found.notebook is None:
+                self.notes.append(found.problem)
+            else:
+                yield found.path, found.notebook
+
+
+def deliveries(words: list[str], skip: set[Path]) -> Iterator[Delivery]:
+    """Yield every file under these paths one at a time, but for the files and folders to `skip`."""
+    paths = list(dict.fromkeys(path for word in words for path in _expand(word)))
+    for path in paths:
+        if not path.exists():
+            raise edition.Refusal(_("There is no file or folder {path}.").format(path=path))
+        for file in _list(path, with_others=True):
+            is_itself = path.is_file() and not _is_zip(path)
+            place = path if is_itself else path / file.path
+            if skip.isdisjoint([place.absolute(), *place.absolute().parents]):
+                # The name of the one thing that holds a whole class says nothing of any student.
+                found = _deliver(file._replace(path=PurePosixPath(place)) if paths[1:] else file)
+                if found.problem and len(paths) == 1 and file.path.name in (path.name, "*"):
+                    raise edition.Refusal(found.problem)
+                yield found
+
+
+def _deliver(file: _File) -> Delivery:
+    content, path = b"", str(file.path)
+    try:
+        if _is_notebook(file.path):
+            content = _read(file.open, NOTEBOOK_MB)
+            return Delivery(path, notebooks.parse(content))
+        if not file.is_other:
+            file.open()  # a folder or zip that could not be listed: this raises the cause
+        return Delivery(path)
+    except _TooLarge as limit:
+        problem = _("{file} is larger than {limit} MB, and was not counted.")
+        return Delivery(path, problem=problem.format(file=path, limit=limit))
+    except _UNREADABLE as error:
+        problem = _("{file} is damaged, and was not counted.")
+        if cause := getattr(error, "strerror", None):
+            problem = _("{file} cannot be read, and was not counted: {cause}.")
+        return Delivery(path, None, problem.format(file=path, cause=cause), content)
 
 
 def find(words: list[str]) -> tuple[list[HandIn], list[str]]:
@@ -115,17 +154,17 @@ def _split(path: Path, files: list[_File]) -> list[HandIn]:
     return [_whole(path / top / name, group) for name, group in groups.items()]
 
 
-def _list(path: Path) -> list[_File]:
+def _list(path: Path, with_others: bool = False) -> list[_File]:
     if path.is_dir():
         found = _in_folder(path, PurePosixPath())
     else:
         found = _in_file(PurePosixPath(path.name), partial(_open, path), 0)
     files = []
-    for file in found:
+    for file in (file for file in found if with_others or not file.is_other):
         inner = file.path.parts[1:] if path.is_file() else ()
-        files.append(_File(PurePosixPath(*inner), file.open) if inner else file)
+        files.append(file._replace(path=PurePosixPath(*inner)) if inner else file)
         if len(files) > MOST_FILES:
-            cause = _("it holds more than {limit} notebooks").format(limit=MOST_FILES)
+            cause = _("it holds more than {limit} files").format(limit=MOST_FILES)
             return [_failed(PurePosixPath(f"{path.name}/*"), OSError(errno.EFBIG, cause))]
     return files
 
@@ -151,9 +190,9 @@ def _in_file(path: PurePosixPath, opener: _Opener, depth: int) -> Iterator[_File
             if depth == ZIP_DEPTH:
                 cause = _("zips are read only {limit} deep").format(limit=ZIP_DEPTH)
                 raise OSError(errno.EFBIG, cause)
-            whole = partial(_in_memory, opener) if depth else opener
-            with whole() as content, zipfile.ZipFile(content) as archive:
-                members = sorted(_members(archive), key=lambda member: member[0])
+            members = sorted(_members(_archive(opener)), key=lambda member: member[0])
+            if sum(member.file_size for _name, member in members) > ZIP_MB * 10**6 // 10**depth:
+                raise _TooLarge(ZIP_MB // 10**depth)
         except (_TooLarge, *_UNREADABLE) as error:
             yield _failed(path, error)
             return
@@ -161,8 +200,10 @@ def _in_file(path: PurePosixPath, opener: _Opener, depth: int) -> Iterator[_File
             parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
             if all(map(_is_work, parts)) and not member.is_dir():
                 yield from _in_file(
-                    path.joinpath(*parts), partial(_unzip, whole, member), depth + 1
+                    path.joinpath(*parts), partial(_unzip, opener, member), depth + 1
                 )
+    else:
+        yield _File(path, opener, is_other=True)
 
 
 def _members(archive: zipfile.ZipFile) -> Iterator[tuple[str, zipfile.ZipInfo]]:
@@ -179,17 +220,17 @@ def _unzip(whole: _Opener, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.flag_bits & 1:
         raise OSError(errno.EACCES, _("it needs a password"))
     limit = INNER_ZIP_MB if _is_zip(PurePosixPath(member.filename)) else NOTEBOOK_MB
-    with whole() as content, zipfile.ZipFile(content) as archive:
-        return io.BytesIO(_read(partial(archive.open, member), limit))
+    if member.file_size > limit * 10**6:
+        raise _TooLarge(limit)
+    return io.BytesIO(_read(partial(_archive(whole).open, member), limit))
 
 
-def _in_memory(opener: _Opener) -> IO[bytes]:
-    return io.BytesIO(_inner_zip(opener))
-
-
-@lru_cache(maxsize=1)
-def _inner_zip(opener: _Opener) -> bytes:
-    return _read(opener, INNER_ZIP_MB)
+@lru_cache(maxsize=ZIP_DEPTH)  # to read its index again for each member would take quadratic time
+def _archive(opener: _Opener) -> zipfile.ZipFile:
+    content = opener()
+    archive = zipfile.ZipFile(content)
+    weakref.finalize(archive, content.close)
+    return archive
 
 
 def _read(opener: _Opener, megabytes: int) -> bytes:
@@ -216,7 +257,8 @@ def _is_work(name: str) -> bool:
 
 
 def _is_notebook(path: Path | PurePosixPath) -> bool:
-    return path.suffix.lower() == ".ipynb"
+    # A browser or a mail program may add an ending of its own.
+    return path.name.lower().removesuffix(".txt").removesuffix(".json").endswith(".ipynb")
 
 
 def _is_zip(path: Path | PurePosixPath) -> bool:

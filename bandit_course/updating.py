@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import re
 import zipfile
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,13 +12,15 @@ from typing import NamedTuple
 from bandit_lib.course.language import _, ngettext
 
 from . import notebooks
-from .cells import Notebook
+from .cells import Cell, Notebook, source
 from .copying import module_digest
 from .edition import Refusal, installed, notebooks_in
 from .files import write_whole
 from .folder import PRIVATE, Settings, check_target
 from .merging import merge
 from .stamps import Stamp, identify, read_stamp
+
+_CHOICE = re.compile(r'\n+course\.set_language\("\w+"\)$', re.MULTILINE)
 
 
 class Stale(NamedTuple):
@@ -44,7 +47,7 @@ def survey(folder: Path, settings: Settings) -> Survey:
     """Compare a folder with its source, and change nothing."""
     edition, found = settings.edition(), Survey()
     # Chapters of ours that stand beside a teacher's notebooks are still kept up to date.
-    chapters = installed().chapters | edition.chapters
+    chapters = installed(settings.language).chapters | edition.chapters
     for path in notebooks_in(folder):
         problem = ""
         try:
@@ -76,9 +79,9 @@ def survey(folder: Path, settings: Settings) -> Survey:
     return found
 
 
-def update(folder: Path, source: Path | None = None) -> list[str]:
+def update(folder: Path, origin: Path | None = None, language: str = "") -> list[str]:
     """Update a folder, and return the lines that say what was done."""
-    settings = Settings.read(folder, source)
+    settings = Settings.read(folder, origin, language)
     check_target(folder, settings.edition())
     found = survey(folder, settings) if folder.is_dir() else None
     if found is None or not (found.held or settings.source):
@@ -122,6 +125,7 @@ def _update_notebooks(folder: Path, stale: dict[str, Stale]) -> list[str]:
     lines, done = [], {}
     for name, (content, theirs, stamp, ours) in stale.items():
         merged = merge(theirs, stamp.cells, ours)
+        _carry_language(merged.notebook, ours)
         text = notebooks.as_bytes(merged.notebook)
         if (folder / name).read_bytes() != content:
             problem = _("{file} was saved during the update, and is left alone. Update again.")
@@ -140,6 +144,18 @@ def _update_notebooks(folder: Path, stale: dict[str, Stale]) -> list[str]:
         )
         lines.insert(0, summary.format(n=len(done), kept=sum(m.kept for m in done.values())))
     return lines
+
+
+def _carry_language(merged: Notebook, ours: Notebook) -> None:
+    """Our line that sets the language follows a switch, even in a cell that the learner edited."""
+
+    def imports(notebook: Notebook) -> list[Cell]:
+        code = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
+        return [cell for cell in code if "from bandit_lib import course" in source(cell)][:1]
+
+    for cell, shipped in zip(imports(merged), imports(ours), strict=False):
+        if _CHOICE.findall(source(cell)) != (wanted := _CHOICE.findall(source(shipped))):
+            cell["source"] = _CHOICE.sub("", source(cell)) + "".join(wanted)
 
 
 def _update_modules(folder: Path, settings: Settings, modules: dict[str, bytes]) -> list[str]:

@@ -44,7 +44,7 @@ class SharedMemory:
     def begin(self, state: State) -> None:
         """Add what the copies of a one-run agent share, and record it all as it now stands."""
         shared = self._shared
-        if len(players := getattr(state, "players", ())):
+        if len(players := getattr(state, "players", [])):
             kind = type(players[0])
             others = reach("", players[1] if len(players) > 1 else kind)
             shared += [x for key, x in reach(kind.__name__, players[0]).items() if key in others]

@@ -6,7 +6,7 @@ import os
 import reprlib
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, pairwise
 from pathlib import Path
@@ -19,17 +19,26 @@ ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # what Excel writes in Chi
 File = str | os.PathLike[str] | IO[str] | IO[bytes]
 
 
-def read_table(file: File, required: Sequence[str], optional: Sequence[str] = ()) -> Any:
+def read_table(
+    file: File,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    aliases: Mapping[str, str] | None = None,
+) -> Any:
     """Return a pandas table of text, without empty rows, indexed by spreadsheet row number.
 
     The header is the first row that has the `required` names, in any case and spacing. Those
     columns and the `optional` ones get the spelling given here, and the others keep their own.
+    `aliases` gives other headings that may stand for a name which the header lacks.
     """
     import pandas as pd
 
-    text = _text(file)
-    separator, top, header = _find_header(text, required)
+    text, aliases = _text(file), aliases or {}
+    separator, top, header = _find_header(text, required, aliases)
     spelling = {_plain(name): name for name in (*required, *optional)}
+    for alias, name in aliases.items():
+        if name not in map(spelling.get, map(_plain, header)):
+            spelling[_plain(alias)] = name
     names = [spelling.get(_plain(name), " ".join(name.split())) for name in header]
     while not names[-1]:
         names.pop()
@@ -80,14 +89,17 @@ def _text(file: File) -> str:
     return data.lstrip("\ufeff")
 
 
-def _find_header(text: str, required: Sequence[str]) -> tuple[str, int, list[str]]:
+def _find_header(
+    text: str, required: Sequence[str], aliases: Mapping[str, str]
+) -> tuple[str, int, list[str]]:
     """Return the separator, the header's row number and its names."""
     wanted, best = set(map(_plain, required)), (0, 0)
+    meant = {_plain(alias): _plain(name) for alias, name in aliases.items()}
     separator, number, header = ",", 1, list[str]()
     for tried in ",;\t":
         with suppress(csv.Error):  # quotes make no sense under the wrong separator
             for at, row in enumerate(islice(_rows(text, tried, strict=False), HEADER_WITHIN), 1):
-                found = len(wanted.intersection(map(_plain, row)))
+                found = len(wanted.intersection(meant.get(x, x) for x in map(_plain, row)))
                 if (found, len(row)) > best:
                     best, separator, number, header = (found, len(row)), tried, at, row
                 if found == len(wanted):

@@ -1,26 +1,34 @@
 """Measure speed and memory, and print Markdown tables. Run it on an idle machine.
 
-python -m tests.benchmark [speed] [scaling] [memory] [chapters] [checks]
+python -m tests.benchmark [speed] [scaling] [memory] [chapters] [checks] [homework]
 """
 
 import io
 import json
 import random
+import shutil
 import statistics
+import subprocess
 import sys
+import tempfile
 import time
 import timeit
 import tracemalloc
+import zipfile
 from contextlib import redirect_stdout
 from datetime import datetime
 from functools import partial
+from pathlib import Path
 
 import jupytext
 import nbformat
 import numpy as np
+from nbclient import NotebookClient
 
 import bandit_lib as bl
+from bandit_course.homework.commands import set_week
 
+from .homework.students import done, saved
 from .refresh import execute
 from .regression import kernels
 from .regression.chapter import CHAPTERS, Chapter
@@ -134,8 +142,39 @@ def checks():
         yield f"`{name}`", f"{costs[name]:.2f}"
 
 
+def homework():
+    folder = Path(tempfile.mkdtemp())
+    set_week(["02", "04", "06"], folder / "week", "en")
+    key = folder / "week/key.ipynb"
+    yield "Work", "Seconds", "Peak MB of the process"
+    start = time.perf_counter()
+    for n in range(10):
+        NotebookClient(nbformat.reads(saved(done(key, n)).decode(), 4)).execute()
+    yield "Executing 10 notebooks", f"{time.perf_counter() - start:.1f}", ""
+    for students in (300, 3000):
+        with zipfile.ZipFile(folder / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+            for n in range(students):
+                slip = ("np.log(", "np.log10(") if n % 3 == 0 else ("", "")
+                notebook = done(key, f"s{n}", lambda code, slip=slip: code.replace(*slip))
+                archive.writestr(f"s{n}/handout.ipynb", saved(notebook))
+        marking = (
+            "from bandit_course.command import main; main('homework mark week all.zip'.split());"
+            "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+        )
+        start = time.perf_counter()
+        peak = subprocess.check_output([sys.executable, "-c", marking], cwd=folder).split()[-1]
+        yield (
+            f"Marking {students:,}",
+            f"{time.perf_counter() - start:.1f}",
+            f"{int(peak) / 1e3:.0f}",
+        )
+    shutil.rmtree(folder)
+
+
 if __name__ == "__main__":
-    tables = {table.__name__: table for table in (speed, scaling, memory, chapters, checks)}
+    tables = {
+        table.__name__: table for table in (speed, scaling, memory, chapters, checks, homework)
+    }
     if not set(sys.argv[1:]) <= set(tables):
         sys.exit(__doc__)
     for choice in sys.argv[1:] or tables:

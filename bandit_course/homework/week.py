@@ -19,7 +19,7 @@ from ..edition import Refusal
 from ..files import write_whole
 
 FORMAT = 1
-_RECORD, _MODULES = "homework.json", "questions"
+_RECORD, _MODULES, FEEDBACK = "homework.json", "questions", "feedback"
 
 
 @dataclass(frozen=True)
@@ -113,6 +113,12 @@ def read(folder: Path) -> Week:
     if list(map(week.fingerprint, questions)) != prints:
         raise Refusal(problem)
     return week
+
+
+def own_files(folder: Path) -> set[Path]:
+    """Return what the teacher's side keeps in a week's folder, where hand-ins may lie as well."""
+    names = [_RECORD, _MODULES, FEEDBACK, "handout.ipynb", "key.ipynb"]
+    return {folder.absolute() / name for name in names}
 
 
 def _file_of(question: Question) -> Path:

@@ -6,6 +6,8 @@ import os
 import pytest
 from hypothesis import settings
 
+from bandit_lib.course import set_language
+
 from . import kernels, series
 
 os.environ["TQDM_DISABLE"] = "1"  # tqdm reads this when it is imported
@@ -40,6 +42,12 @@ def pytest_generate_tests(metafunc):
     if "run" in metafunc.fixturenames:
         names = ["as printed", *(f"seeds + {shift}" for shift in others)]
         metafunc.parametrize("run", [0, *others], ids=names, indirect=True)
+
+
+@pytest.fixture(autouse=True)
+def _english_again():
+    yield
+    set_language("en")  # the command and a handout set it for the whole process
 
 
 @pytest.fixture

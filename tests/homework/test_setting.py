@@ -1,0 +1,155 @@
+"""Setting a week, a student's sheet, a teacher's own questions, and what marking refuses."""
+
+import csv
+import json
+import zipfile
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from bandit_course import handins
+from bandit_lib.homework import Dice
+
+from .students import done, printed, saved
+
+UCB = "ucb_pull_by_pull"
+PRIVATE = """
+import numpy as np
+
+from bandit_lib import homework
+
+HELPER = 2
+
+
+def rewards(dice):
+    return {"R": dice.normal(1, 2, size=12)}
+
+
+@homework.question("Mine", "Give the mean of `R`.", rewards, {"mean": homework.Part(2, places=4)})
+def mine(R):
+    # the secret method
+    return {"mean": np.mean(R)}
+"""
+
+
+def totals(path):
+    with Path(path).open(encoding="utf-8-sig") as file:
+        return {row["id"]: (row["total"], row["note"]) for row in csv.DictReader(file)}
+
+
+@pytest.fixture
+def week(command):
+    command("homework", "set", UCB, "--out", "week")
+    return Path("week")
+
+
+def test_dice_give_the_numbers_that_they_always_have():
+    dice = Dice("week/s1/question")
+    drawn = (
+        dice.uniform(0, 2),
+        dice.normal(0, 1),
+        dice.integers(0, 100),
+        dice.choice([0.2, 0.3, 0.5]),
+    )
+    assert drawn == (1.22, -0.58, 70, 2)
+
+
+def test_each_setting_is_fresh_and_none_overwrites(command, week):
+    nbformat.validate(nbformat.read(week / "handout.ipynb", 4))
+    command("homework", "set", UCB, "--out", "next")
+    this, other = (printed(done(folder / "handout.ipynb", "s1")) for folder in (week, Path("next")))
+    assert this.splitlines()[0] != other.splitlines()[0]
+    before = (week / "handout.ipynb").read_bytes()
+    with pytest.raises(SystemExit, match="already exists"):
+        command("homework", "set", UCB, "--out", "week")
+    assert (week / "handout.ipynb").read_bytes() == before
+    with pytest.raises(SystemExit, match="99 names no question"):
+        command("homework", "set", "99", "--out", "none")
+    assert not Path("none").exists()
+
+
+def test_a_sheet_checks_form_alone_and_lists_what_is_left(week):
+    def answer(code):
+        return code.replace('"pulls": ...', '"pulls": [1, 2]').replace('"total": ...', '"total": 7')
+
+    text = printed(done(week / "handout.ipynb", "s1", answer))
+    assert "where I expected 4 numbers" in text
+    assert '"answer": {"total": 7.0}' in text
+    assert f"Still unanswered:\n  {UCB}: pulls, bounds\nSave" in text
+    with pytest.raises(ValueError, match="Type your ID"):
+        done(week / "handout.ipynb", "...")
+
+
+def test_a_student_with_other_data_than_was_set_is_stopped(week):
+    with pytest.raises(ValueError, match="would not be as your teacher set them"):
+        done(week / "handout.ipynb", "s1", lambda code: code.replace(f'{UCB}": "', f'{UCB}": "0'))
+
+
+def test_a_private_question_travels_without_its_solution(command):
+    Path("private.py").write_text(PRIVATE, encoding="utf-8")
+    assert "Mine" in command("homework", "list", "private.py")
+    command("homework", "set", "private.py:mine", UCB, "--out", "week")
+    Path("private.py").unlink()
+    assert "secret" not in Path("week/handout.ipynb").read_text(encoding="utf-8")
+    assert "mine: mean" in printed(done(Path("week/handout.ipynb"), "s1"))
+    Path("s1.ipynb").write_bytes(saved(done(Path("week/key.ipynb"), "S1")))
+    command("homework", "mark", "week", ".")
+    assert totals("week/marks.csv") == {"s1": ("6", "")}
+
+
+def test_a_question_that_would_fail_in_a_notebook_is_refused_at_once(command):
+    Path("private.py").write_text(PRIVATE.replace("1, 2,", "1, HELPER,"), encoding="utf-8")
+    with pytest.raises(SystemExit, match="mine would fail in a notebook, with NameError"):
+        command("homework", "set", "private.py", "--out", "week")
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("homework.json", '"format": 1', '"format": 2'),
+        ("questions/*.py", "steps + 1) / N)", "9) / N)"),
+    ],
+)
+def test_a_week_that_would_be_marked_otherwise_is_refused(command, week, file, old, new):
+    (path,) = week.glob(file)
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
+    with pytest.raises(SystemExit, match="can't mark week as it was set. Use release"):
+        command("homework", "mark", "week", ".")
+
+
+def test_a_week_stored_in_format_1_is_marked_as_it_was(command):
+    with zipfile.ZipFile(Path(__file__).with_name("format_1.zip")) as archive:
+        archive.extractall()
+    command("homework", "mark", "week", "handed_in")
+    assert totals("week/marks.csv") == totals("marks_then.csv")
+    assert json.loads(Path("week/homework.json").read_bytes())["format"] == 1
+
+
+def test_a_zip_past_the_limit_is_refused_unread(command, week, monkeypatch):
+    monkeypatch.setattr(handins, "ZIP_MB", 1)
+    with zipfile.ZipFile("big.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.ipynb", bytes(2 * 10**6))
+    with pytest.raises(SystemExit, match="big.zip is larger than 1 MB"):
+        command("homework", "mark", "week", "big.zip")
+
+
+@pytest.mark.parametrize(
+    ("roster", "cause"),
+    [
+        ("name\nA\n", "must name the columns"),
+        ("id,name\ns1,A\n S1,B\n", "Rows 2 and 3 of the roster have the same ID"),
+        ("id,name\ns1,A\n,B\n", "Row 3 of the roster has no ID"),
+        ("id\n2.02401E+11\n", "rounded the ID in row 2"),
+    ],
+)
+def test_a_bad_roster_is_refused_with_its_row(command, week, roster, cause):
+    Path("class.csv").write_text(roster, encoding="utf-8")
+    with pytest.raises(SystemExit, match=cause):
+        command("homework", "mark", "week", ".", "--roster", "class.csv")
+
+
+def test_a_name_that_disagrees_is_flagged_without_a_roster(command, week):
+    Path("s1003.ipynb").write_bytes(saved(done(week / "key.ipynb", "s1030")))
+    command("homework", "mark", "week", "s1003.ipynb")
+    assert "points to s1003" in totals("week/marks.csv")["s1030"][1]
