@@ -1,0 +1,95 @@
+"""What can be told about a translation without knowing its language."""
+
+import re
+from collections import Counter
+
+from babel import Locale
+from markdown_it import MarkdownIt
+
+from bandit_course.cells import source
+
+from . import english
+from .catalogues import forms, key, state
+from .passages import GLOSSARY, SHARED
+
+_CODE = re.compile(r"(`+).+?\1")
+_FORMULA = re.compile(r"\$\$.+?\$\$|\$[^$]+\$")
+_WIDE = "[\u3400-\u9fff]"
+
+
+def faults(translation):
+    """Yield a sentence for each fault, naming its catalogue and its passage."""
+    terms = glossary(translation.root, translation.language)
+    for name, message in translation:
+        found = [f"the translation is {state(message)}"] * (state(message) in ("missing", "stale"))
+        if state(message) == "done" and message.id != english.CREDITS:
+            original = message.id[-1] if message.pluralizable else message.id
+            found = [*differences(original, forms(message)[-1], terms)]
+        for fault in found:
+            yield f"{translation.language}/{name}.po: {fault}: “{key(message)[:110]}”"
+
+
+def differences(original, translated, terms):
+    """Yield the ways in which a translation departs from what it must keep."""
+    ours, theirs = _fixed_parts(original), _fixed_parts(translated)
+    for kind in ours:
+        if ours[kind] != theirs[kind]:
+            lost, added = ours[kind] - theirs[kind], theirs[kind] - ours[kind]
+            yield f"its {kind} differ (lacks {[*lost.elements()]}, adds {[*added.elements()]})"
+    yield from _markdown_faults(original, translated)
+    words = re.sub(r"\{\w[^{}]*\}", "", SHARED.sub(" ", original))
+    for term, (allowed, others) in terms.items():
+        words, count = re.subn(rf"(?i)(?<![\w-]){re.escape(term)}(s|e?d|ing)?(?![\w-])", " ", words)
+        if count and not any(word in translated for word in allowed):
+            yield f"the glossary has {' or '.join(allowed)} for “{term}”"
+        for word in others:
+            if word in translated and word not in original:
+                yield f"the glossary has {allowed[0]} in place of {word}"
+
+
+def _fixed_parts(text):
+    parts = {}
+
+    def take(kind, pattern, tidy=str):
+        nonlocal text
+        parts[kind] = Counter(tidy(found[0]) for found in re.finditer(pattern, text))
+        text = re.sub(pattern, " ", text)
+
+    take("code spans", _CODE)
+    take("formulas", _FORMULA, lambda formula: re.sub(r"(?<=\\text\{)[^}]*|\s", "", formula))
+    take("links", r"(?<=\]\()[^)]+(?=\))|</?[a-z]+>")
+    take("fields", r"\{[^{}]*\}|%\(\w+\)s")
+    take("numbers", r"−?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?%?")
+    return parts
+
+
+def _markdown_faults(original, translated):
+    def strays(text):
+        html = MarkdownIt().renderInline(_FORMULA.sub("$x$", _CODE.sub("`x`", text)))
+        return html.count("*")
+
+    if strays(translated) > strays(original):
+        yield "its bold or italics would not render: keep punctuation outside the asterisks"
+    if re.search(f"{_WIDE}\0|\0{_WIDE}", _FORMULA.sub("\0", _CODE.sub("", translated))):
+        yield "a formula touches a character, and needs a space to render everywhere"
+    if translated.count("\n") != original.count("\n"):
+        yield "its line breaks differ"
+    if translated.count("|") != original.count("|"):
+        yield "its upright bars differ, which would break a table"
+
+
+def glossary(root, language):
+    """Return chapter 00's terms, longest first, each with its words and those to avoid.
+
+    They stand in the column headed by the language's own name, as `ours / also ours（another）`.
+    """
+    text = "\n".join(map(source, english.chapters(root)[0].cells))
+    table = text[text.index(GLOSSARY) :].partition("\n\n")[0].splitlines()
+    head, _, *rows = ([cell.strip() for cell in line.split("|")[1:]] for line in table)
+    terms = {}
+    if (name := Locale.parse(language).display_name) in head:
+        for row in rows:
+            allowed, _, others = row[head.index(name)].rstrip("）").partition("（")
+            words = allowed.split(" / "), others.split("、") if others else []
+            terms |= dict.fromkeys(row[0].split(", "), words)
+    return dict(sorted(terms.items(), key=lambda term: -len(term[0])))
