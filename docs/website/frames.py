@@ -29,7 +29,7 @@ Widget = dict[str, Any]
 
 def draw_all(chapters: Sequence[Chapter]) -> tuple[dict[str, list[Widget]], Files]:
     """Return each chapter's widgets in order, and the pictures of them all."""
-    shared = [Path(__file__), version("numpy"), version("matplotlib")]
+    shared: list[str | Path] = [Path(__file__), version("numpy"), version("matplotlib")]
     shared += [path for path in sources(ROOT / "bandit_lib") if path.suffix == ".py"]
     cells = {chapter.name: _code_up_to_last_widget(chapter) for chapter in chapters}
     folders = {

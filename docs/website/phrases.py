@@ -14,7 +14,7 @@ def phrases() -> dict[str, str]:
         "stopped": _("Stopped. Your answer is as you left it."),
         "timeUp": _(
             "Your code was still running after {seconds} seconds, so I stopped it. "
-            "Look for a loop that never ends."
+            "If it is meant to take so long, run it in Jupyter."
         ),
         "pythonFailed": _(
             "Python could not run here: {cause}. That says nothing of your answer. "

@@ -1,6 +1,7 @@
 """The library's reference as Markdown, from its signatures, docstrings and `#:` comments."""
 
 import ast
+import dataclasses
 import importlib
 import inspect
 import re
@@ -29,11 +30,11 @@ def _entry(name: str, thing: Any) -> Iterator[str]:
     elif not inspect.isclass(thing):
         yield from (f"```python\n{_signature(name, thing)}\n```", _prose(thing.__doc__))
     else:
-        if _is_ours(thing.__init__) or hasattr(thing, "__dataclass_fields__"):
-            if not getattr(thing, "_is_protocol", False):
-                yield f"```python\n{_signature(name, thing)}\n```"
+        if _is_ours(thing.__init__) or dataclasses.is_dataclass(thing):
+            yield f"```python\n{_signature(name, thing)}\n```"
         yield _prose(thing.__doc__)
-        yield "\n".join(_members(thing))
+        if members := "\n".join(_members(thing)):
+            yield f"**Members**\n\n{members}"
 
 
 def _members(kind: type) -> Iterator[str]:
@@ -47,6 +48,8 @@ def _members(kind: type) -> Iterator[str]:
             target = node.target if isinstance(node, ast.AnnAssign) else node.targets[0]
             if comment := line.partition("#: ")[2]:
                 yield f"- `.{ast.unparse(target).removeprefix('self.')}`: {_prose(comment)}"
+            elif node in getattr(definition, "body", ()) and issubclass(kind, tuple):
+                yield f"- `.{ast.unparse(target)}`"
     for name, member in vars(kind).items():
         is_method = inspect.isfunction(member)
         is_property = hasattr(member, "fget") or hasattr(member, "attrname")
@@ -84,7 +87,7 @@ def _prose(docstring: str | None) -> str:
 
     def as_list(section: re.Match[str]) -> str:
         items = re.sub(r"(?m)^(\*{0,2}\w+(?:, \w+)*):", r"- `\1`:", textwrap.dedent(section[2]))
-        return f"**{section[1]}**\n\n{items}"
+        return f"**{section[1].replace('Args', 'Arguments')}**\n\n{items}"
 
     pieces = re.split(r"(`[^`]*`|(?<=\n\n)(?: {4}.*\n?)+)", inspect.cleandoc(docstring or ""))
     pieces[::2] = [re.sub(r"([<$])|(?<=\S)(\*)", r"\\\1\2", piece) for piece in pieces[::2]]

@@ -18,6 +18,10 @@ from bandit_lib.course.registry import judges
 from bandit_lib.course.time_limit import CHECK_SECONDS
 
 MAX_PRINTED = 20_000  # characters
+CELL_SECONDS = 30  # for the reader's code before its check
+GRACE_SECONDS = 30  # beyond a check's own limit, for an answer that the check could not stop
+
+Allow = Callable[[float], None]  # asks the page to end this worker after so many seconds
 
 os.environ |= {"TQDM_DISABLE": "1", "JOBLIB_MULTIPROCESSING": "0"}
 
@@ -29,7 +33,7 @@ class _Printed(io.StringIO):
         return len(text)
 
 
-def attempt(request: str, on_checking: Callable[[float], None]) -> str:
+def attempt(request: str, allow: Allow) -> str:
     """Return, as JSON, what an answer printed, and its verdict or else its error.
 
     The request has the exercise as the page describes it, the reader's `code` and `language`, the
@@ -37,13 +41,13 @@ def attempt(request: str, on_checking: Callable[[float], None]) -> str:
     """
     job = json.loads(request)
     set_language(job["language"])
-    definitions = Definitions(job["cells"])
+    judge, definitions = judges().get(job["name"]), Definitions(job["cells"])
     printed = _Printed()
     result: dict[str, Any]
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
-            names = _run(job, definitions)
-            on_checking(getattr(judges().get(job["name"]), "seconds", CHECK_SECONDS))
+            names = _run(job, definitions, allow)
+            allow(getattr(judge, "seconds", CHECK_SECONDS) + GRACE_SECONDS)
             feedback: Feedback = eval(compile(job["check"], "<check>", "eval"), names)
     except BaseException as error:
         result = {"error": _describe(error), "needsJupyter": _needs_jupyter(error, definitions)}
@@ -58,14 +62,15 @@ def attempt(request: str, on_checking: Callable[[float], None]) -> str:
     return json.dumps(result | {"printed": text})
 
 
-def _run(job: dict[str, Any], definitions: Definitions) -> dict[str, Any]:
+def _run(job: dict[str, Any], definitions: Definitions, allow: Allow) -> dict[str, Any]:
     """Run the answer after only what it uses, so that a broken earlier answer does no harm."""
     file = f"<{job['label']}>"
     own = _parse(job["code"], file)
     wanted: set[str] = set()
     for statement in reversed([*own, *ast.parse(job["check"]).body]):
         wanted = (wanted - binds(statement)) | uses(statement)
-    files, unreadable = {}, []
+    files: dict[ast.stmt, str] = {}
+    unreadable = []
     for label, code in job["earlier"]:
         try:
             files |= dict.fromkeys(_parse(code, f"<{label}>"), f"<{label}>")
@@ -77,6 +82,7 @@ def _run(job: dict[str, Any], definitions: Definitions) -> dict[str, Any]:
         if any(f"def {name}(" in code or f"class {name}" in code for name in wanted):
             raise slip
     names = definitions.namespace(wanted)
+    allow(CELL_SECONDS)  # only now, so that a slow import of ours is not blamed on the answer
     for statement in earlier:
         exec(compile(ast.Module([statement], []), files[statement], "exec"), names)
     last = own.pop() if own and isinstance(own[-1], ast.Expr) else ast.Pass(lineno=1, col_offset=0)

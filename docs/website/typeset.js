@@ -52,6 +52,11 @@ function split(tex, separator) {
 function layouts(tex) {
   const body = tex.match(/^\\begin\{aligned\}(.*)\\end\{aligned\}$/s)?.[1];
   const environment = (name, rows) => `\\begin{${name}}${rows.join("\\\\{}")}\\end{${name}}`;
+  const cases = tex.match(/^(.*)\\begin\{cases\}(.*)\\end\{cases\}$/s);
+  if (cases) {
+    const lines = split(cases[2], "\\\\").map((row) => split(row, "&").join("\\\\\\quad "));
+    return [tex, cases[1] + environment("cases", lines)];
+  }
   if (!body || body.includes("\\begin{aligned}")) {
     const parts = split(tex, "\\qquad");
     return parts.length > 1 ? [tex, environment("gathered", parts)] : [tex];
@@ -81,7 +86,9 @@ async function fit(tex, room) {
     const drawn = await draw(candidate, true);
     if (drawn.width <= room) return drawn;
   }
-  return draw(candidates.at(-1), true, room);
+  // Two brackets that multiply would read wrongly on two lines.
+  const products = /(?<=\))(?=(\s|\\,)*(\\[bB]ig+l?|\\left)?\()/g;
+  return draw(candidates.at(-1).replace(products, "\\nobreak "), true, room);
 }
 
 /** Write a formula as plain text, for alt text and search. */

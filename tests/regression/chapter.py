@@ -1,6 +1,5 @@
 """A chapter as tests see it: its sentences, its own results and its exercises."""
 
-import ast
 import linecache
 import re
 from functools import cached_property
@@ -8,6 +7,7 @@ from functools import cached_property
 import jupytext
 
 from bandit_course import cells
+from bandit_course.definitions import Definitions
 
 from .kernels import ROOT
 from .running import Run, code_of, edited
@@ -84,14 +84,11 @@ class Chapter(cells.Chapter):
         return numbers
 
     def definitions(self, before=None):
-        """Return the chapter's imports, functions and classes, without running its experiments."""
-        namespace = {}
-        for cell in self.cells[:before]:
-            if cell.cell_type == "code" and not cells.checked_names(cell):
-                kinds = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef
-                body = [node for node in ast.parse(cell.source).body if isinstance(node, kinds)]
-                exec(compile(ast.Module(body, []), self.name, "exec"), namespace)
-        return namespace
+        """Return the names that the site would give an exercise, without running experiments."""
+        code = [cell for cell in self.cells[:before] if cell.cell_type == "code"]
+        return Definitions(
+            cell.source for cell in code if not cells.checked_names(cell)
+        ).namespace()
 
     def attempt(self, name, source):
         """Put `source` in place of an exercise's stub, and return the feedback."""

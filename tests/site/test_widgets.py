@@ -16,7 +16,8 @@ from .built import CHAPTERS, PHONE, SITE, START
 
 CONTROLS = """widgets => widgets.map(widget => [
   widget.dataset.frames,
-  [...widget.querySelectorAll(".control")].map(c => c.querySelectorAll("[type=radio], .readout *").length),
+  [...widget.querySelectorAll(".control")]
+    .map(control => control.querySelectorAll("[type=radio], .readout *").length),
 ])"""
 PARTS = """(svg) => {
   const root = typeof svg === "string" ? new DOMParser().parseFromString(svg, "text/html") : svg;

@@ -1,9 +1,6 @@
 // Runs attempts, one at a time, in a worker that is started on first use.
 import { address, page, say } from "./page.js";
 
-const CELL_SECONDS = 30; // for the reader's code before its check, which has a limit of its own
-const GRACE_SECONDS = 30; // before the worker is ended, if a check could not stop the answer
-
 let worker = null;
 let queue = Promise.resolve();
 
@@ -24,18 +21,16 @@ async function run(job, report, stopped) {
     const megabytes = (bytes) => (bytes / 1e6).toFixed(1);
     worker ??= new Worker(new URL("worker.js", import.meta.url), { type: "module" });
     worker.onerror = (event) => fail(event.message ?? "worker.js");
-    const allow = (seconds) => {
-      report(say("checking"));
-      clearTimeout(timer);
-      timer = setTimeout(() => resolve({ trouble: say("timeUp", { seconds }) }), 1000 * seconds);
-    };
     const handlers = {
       loading: ({ done, total }) => {
         const text = say("loading", { done: megabytes(done), total: megabytes(total) });
         report(done < total ? text : say("starting"), done / total);
       },
-      running: () => allow(CELL_SECONDS),
-      checking: ({ seconds }) => allow(seconds + GRACE_SECONDS),
+      allow: ({ seconds }) => {
+        report(say("checking"));
+        clearTimeout(timer);
+        timer = setTimeout(() => resolve({ trouble: say("timeUp", { seconds }) }), 1000 * seconds);
+      },
       finished: ({ result }) => resolve(result),
       failed: ({ cause }) => fail(cause),
     };

@@ -7,9 +7,8 @@ self.onmessage = async ({ data: { job, files } }) => {
   try {
     ready ??= start(files);
     const attempt = await ready;
-    postMessage({ event: "running" });
     const result = attempt(JSON.stringify(job), (seconds) =>
-      postMessage({ event: "checking", seconds }),
+      postMessage({ event: "allow", seconds }),
     );
     postMessage({ event: "finished", result: JSON.parse(result) });
   } catch (error) {
