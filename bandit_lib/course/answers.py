@@ -177,7 +177,7 @@ def as_numbers(value: Any, shape: tuple[int, ...] | None = None) -> Floats:
         seen = _("I got {got}, where I expected {wanted} numbers.")
     else:
         seen = _("I got {got}, which has shape {shape}, where I expected {wanted} numbers.")
-    wanted, found = " × ".join(map(str, shape or ())), code(str(np.shape(numbers)))
+    wanted, found = " × ".join(map(str, shape or ())), code(str(getattr(numbers, "shape", ())))
     raise NotYet(seen.format(got=show(value), wanted=wanted, shape=found))
 
 

@@ -89,18 +89,19 @@ def expect_values(
 
     def misfit(mistake: Version, results: list[Any], failed: int) -> float:
         """Count the cases that need an excuse, or return infinity if the mistake doesn't fit."""
-        matched, excused = False, 0
+        matched, differs, excused = False, False, 0
         for i, (case, got) in enumerate(zip(cases, results, strict=True)):
             theirs = attempt(lambda c: np.asarray(mistake(*fresh(c)), float), case)
             if not isinstance(theirs, BaseException) and np.isfinite(theirs).all():
                 if not agree(got, theirs):
                     return np.inf
-                matched = True
+                matched, differs = True, differs or not agree(got, right(i))
             elif i != failed and agree(got, right(i)):
                 excused += 1  # the slip has no value here, and the answer guards against that
             elif not _has_no_value(got):
                 return np.inf
-        return excused if matched else np.inf
+        # A slip that shows only by having no value must show wherever it has none.
+        return excused if matched and (differs or not excused) else np.inf
 
     def causes(failed: int) -> Iterator[str]:
         results, wanted = [attempt(run, case) for case in cases], [*map(right, range(len(cases)))]

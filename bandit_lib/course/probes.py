@@ -27,6 +27,7 @@ def silence() -> redirect_stdout[io.StringIO]:
 
 def codes_of(thing: Any) -> Iterator[CodeType]:
     """Yield the code of a function or of a class's methods, and of the functions inside them."""
+    inner: list[Any]
     if isinstance(thing, CodeType):
         yield thing
         inner = [constant for constant in thing.co_consts if isinstance(constant, CodeType)]

@@ -121,6 +121,7 @@ def _moves(tree: ast.AST) -> Iterator[_Edit]:
             continue
         for i, line in enumerate(lines):
             # Each has the new lines, how many they replace, the line that moved, and the cause.
+            moves: list[tuple[list[Any], int, Any, str]]
             moves = [([ast.Pass()], 1, line, N_("It passes without your line {old}."))]
             for after in lines[i + 1 : i + 2]:
                 moves.append(([after, line], 2, after, swap))

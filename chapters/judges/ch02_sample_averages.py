@@ -1,6 +1,5 @@
 """Exercises of chapter 02."""
 
-from collections.abc import Callable
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -106,7 +105,7 @@ def only(Q: Floats, arm: Any) -> Floats:
     return np.eye(len(Q))[arm]
 
 
-def greedy_mistakes() -> dict[str, list[Callable[[Floats], Floats]]]:
+def greedy_mistakes() -> dict[str, list[Any]]:
     """Return how each known slip in a greedy choice would share out the pulls."""
     return {
         FIRST_MAXIMUM: [lambda Q: only(Q, Q.argmax())],

@@ -86,7 +86,7 @@ def optimistic_run(answer: Any) -> str:
         for _step in range(steps):
             A = Q.argmax()
             N[A] += 1
-            Q[A] += (alpha or 1 / N[A]) * (q[A] - Q[A])
+            Q[A] += (1 / N[A] if alpha is None else alpha) * (q[A] - Q[A])
         return Q
 
     def in_turn(q: Floats, Q1: float, alpha: float, steps: int) -> Floats:

@@ -154,10 +154,7 @@ def _ucb_causes(answer: Any, cases: list[Inputs], failed: Inputs) -> Iterator[st
     for pad in 10.0 ** -np.arange(0.5, 10, 0.5):
         if all(_maximises(*each, partial(_padded, pad)) for each in tried):
             yield PADDED
-    if all(
-        isinstance(arm, int) and np.isclose(*_bounds(c)[[arm, _bounds(c).argmax()]], 1e-4)
-        for arm, c in wrong
-    ):
+    if all(isinstance(arm, int) and _is_close(_bounds(case), arm, 1e-4) for arm, case in wrong):
         yield _(
             "It is right unless it is a close call between two bounds, so it is losing digits "
             "somewhere."
@@ -177,6 +174,10 @@ def _switches_with(answer: Any, bonus: Bonus) -> bool:
     return True
 
 
+def _is_close(bounds: Floats, arm: int, share: float) -> bool:
+    return bool(bounds.max() - bounds[arm] < share * max(1, abs(bounds[arm])))
+
+
 def _padded(pad: float, N: Ints, t: int, c: float) -> Floats:
     return c * np.sqrt(np.log(t) / (N + pad))
 
@@ -193,9 +194,8 @@ def ucb(answer: Any) -> str:
                 arm = _choice(answer, case)
             if not _maximises(arm, case):
                 bounds = _bounds(case)
-                is_close = bounds.max() - bounds[arm] < 0.002 * max(1, abs(bounds[arm]))
                 seen = _("It chose arm {arm}. The bounds are {bounds}, so I expected arm {best}.")
-                shown = show(bounds, 13 if is_close else 4)
+                shown = show(bounds, 13 if _is_close(bounds, arm, 0.002) else 4)
                 raise NotYet(seen.format(arm=arm, bounds=shown, best=bounds.argmax()))
     if slips:
         return _(
