@@ -111,7 +111,8 @@
 # <!-- end -->
 #
 # The first two take whole chapters. The third takes only the sections below. In each chapter, run
-# the imports cell at the top, and then go to the first section named.
+# the imports cell at the top, and then go to the first section named. Skip any exercise that is not
+# listed, and come back to this table for the next stop.
 #
 # <!-- route practitioner -->
 #
@@ -251,7 +252,7 @@ course.explore(draw_average, pulls=course.slider("Pulls", range(20, 1001, 20), 3
 # | What you see | The cure |
 # |---|---|
 # | A picture with no slider | Run the imports cell, then the widget's cell. A preview, such as GitHub's, only ever shows the picture. |
-# | `NameError` | An earlier cell has not been run. Choose *Run ▸ Run All Cells*. |
+# | `NameError` | An earlier cell has not been run: choose *Run ▸ Run All Cells*. Or an answer that is a formula or a word needs quotes. |
 # | `No module named 'bandit_lib'` | The notebook is using another Python. Close JupyterLab, and start it with `bandit-course`. In VS Code, click *Select Kernel* and pick the environment that has the course, usually `.venv`. |
 # | "Error displaying widget", or a slider that does nothing | The widget belongs to an earlier run of the notebook. Run the cells again. If that fails, save and reload the browser page first. |
 # | Text in place of the picture | This Jupyter lacks the widget extension. Start the course with `bandit-course`, which has it. |
@@ -311,8 +312,9 @@ course.explore(draw_average, pulls=course.slider("Pulls", range(20, 1001, 20), 3
 #
 # Its standard deviation, $\sigma / \sqrt{n}$, is called the **standard error**. To halve it takes
 # four times the pulls. An average of many rewards is close to normal, whatever the shape of one, so
-# it falls within two standard errors of the truth about 95% of the time. Here are 10,000 averages,
-# each of 400 pulls of the widget's machine, whose payouts have $\sigma = 2.9$.
+# it falls within two standard errors of the truth about 95% of the time. (If large rewards are
+# rare, "many" must be enough to include a few dozen of them.) Here are 10,000 averages, each of 400
+# pulls of the widget's machine, whose payouts have $\sigma = 2.9$.
 
 # %%
 payouts = np.random.default_rng(0).choice([0, 1, 10], p=[0.5, 0.4, 0.1], size=(10_000, 400))

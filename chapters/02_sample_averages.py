@@ -263,7 +263,9 @@ course.check("greedy_chance", my_probability)
 # %% [markdown]
 # ### Exercise 2D: the ε-greedy choice
 #
-# Now write the rule. You may call your `my_greedy`.
+# Now write the rule, and return the index of an arm. `Q` is a NumPy array of estimates, and arms
+# that tie for the highest must be equally likely. Take any random numbers from `rng`, a NumPy
+# random generator. If you did exercise 2B, you may call your `my_greedy`.
 
 
 # %%

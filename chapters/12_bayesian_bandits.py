@@ -305,7 +305,8 @@ bl.plot(race, "regret")
 #
 # That is the whole method: **count wins and losses, draw from each beta distribution, and pull the
 # highest draw.** If you came for a tool, you may go on from here to
-# [chapter 13](13_real_experiments.ipynb). The rest of this chapter builds on chapters 06, 10 and 11.
+# [chapter 13's section on logs](13_real_experiments.ipynb#Judging-a-policy-from-a-log). The rest of
+# this chapter builds on chapters 06, 10 and 11.
 #
 # ## Thompson sampling against UCB
 #

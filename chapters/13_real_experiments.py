@@ -623,6 +623,8 @@ fig
 # it is little above the largest in the log, unless you say otherwise with `largest=`. No log can
 # warn you of a jackpot that nobody has won yet.
 #
+# If you came with a test to run, you may go on from here to [chapter 14](14_your_own_test.ipynb).
+#
 # ## Both methods on trial
 #
 # The digits let us test a policy that depends on its context, where the truth is known. From the

@@ -81,10 +81,10 @@ print(f"Median lift of the top headline over the second: {luck:.0%}")
 #
 # The classical test looks once, at the end, and names a winner if $|D| > 1.96\,s$. Such a gap is
 # called **significant**. Between equal arms it comes 2.5% of the time on each side, so the chance
-# of a false winner is 5%. That chance is the test's **level**, $\alpha$ (no relation to the step
-# size), and in general the bar is $z_{1 - \alpha/2}\,s$. The chance of naming the better arm, when
-# there is a real gap, is the test's **power**. The picture shows how large a gap gives a power of
-# 80%.
+# of a false winner is 5%. That chance is the test's **level**, $\alpha$ (no relation to chapter
+# 03's step size), and in general the bar is $z_{1 - \alpha/2}\,s$. The chance of naming the better
+# arm, when there is a real gap, is the test's **power**. The picture shows how large a gap gives a
+# power of 80%.
 
 # %% jupyter={"source_hidden": true}
 # Draws the measured gap's two bell curves: between equal arms, and with a real gap.
@@ -190,6 +190,10 @@ for lift in [0.05, usual_lift, 0.3, 0.8]:
 # several things happens is at most the sum of their chances, so a level of $\alpha / m$ for each
 # pair keeps the whole test within $\alpha$. That takes more views still.
 #
+# So has our story enough traffic? Its four headlines make six pairs, and get 10,000 views each. At
+# a rate of 1.1%, that is enough to find a lift of about 50%. A smaller one may well go unproved,
+# though we can still earn from it.
+#
 # ## An even split or a bandit?
 #
 # Here is our site. Its four rates are hidden from the methods. In an **even split**, each visitor
@@ -259,7 +263,8 @@ def bandit_test(rates, epsilon, rng):
 # %% [markdown]
 # We run each method many times, with $\varepsilon = 0$ for now, and ask two things of it. How many
 # clicks does it lose, against showing the best headline to everyone? That is its regret. And how
-# well does it measure the gap between the best headline and the worst?
+# well does it measure the gap between the best headline and the worst? `bl.estimate` gives the mean
+# of many results, ± its standard error.
 
 # %%
 rng = np.random.default_rng(1)
@@ -366,8 +371,8 @@ fig
 #
 # ### Exercise 14B: is the bet fair?
 #
-# By what factor does one click multiply her wealth, on average? Give a formula in `p` and `stake`,
-# as a string such as `"p * stake"`.
+# By what factor does one click multiply her wealth, on average? Give a formula in `p` and `stake`
+# (for $\lambda$), as a string such as `"p * stake"`.
 
 # %%
 my_factor = ...
@@ -506,8 +511,9 @@ course.explore(
 # counts all 200 tests. At a lift of 30% the race names the better headline in about 68% of them,
 # and one look at the end does so in about 94%.
 #
-# So for the same traffic the race has less power. In return it ends early when the gap is large: at
-# a lift of 50%, half of the races are over by hour 27. And a race that is still open may simply go
+# So for the same traffic the race has less power. To reach 80% between two arms, allow about twice
+# the views that the formula gives for one look. In return it ends early when the gap is large: at a
+# lift of 50%, half of the races are over by hour 27. And a race that is still open may simply go
 # on, which a test with one look may not.
 #
 # ### Stopping when little is at stake
@@ -591,8 +597,9 @@ def loss_is_small(loss, clicks, tolerance=0.01):
 # even split. It assumes that rates stay fixed, and that visitors act independently.
 #
 # **What it does not promise.** It does not say that the chosen arm is the best, or better at all.
-# It does not bound the loss for one particular set of rates. And our prior is a convenience, not
-# the truth, while our draws only estimate the loss. So take the 1% as a guide.
+# It does not bound the loss for one particular set of rates. And our prior is not the truth, but a
+# convenience centred on the test's own data, while our draws only estimate the loss. So take the 1%
+# as a guide.
 #
 # Let us try both rules on the same even splits, looking every five hours. Beside our site's rates
 # we try a harder set, in which one headline has a lift of only 10% over the others.
@@ -795,7 +802,8 @@ fig
 # Even a rough curve helps: set `assumed_lag` to 6 or to 24, and the regret is still lower than with
 # the lag ignored. We did assume that all the arms have the same lag. If they do, the race needs no
 # correction, since under an even split each arm's rewards are held up alike. If they do not, both
-# methods favour the quick arm, and you should count only visits that are old enough to have paid.
+# the bandit and the race favour the quick arm, and you should count only visits that are old enough
+# to have paid.
 #
 # ## What to log
 #
@@ -952,17 +960,19 @@ fig
 #
 # In a test this small, only a wild overestimate can clear the bar. More power weakens the curse,
 # but picking the top of many arms adds to it, and so does stopping when the lead looks good, by
-# either of our rules. The cure is fresh data. After choosing, keep a small random share of the
-# visitors on the old headline, and measure the lift on those later visits alone.
+# either of our rules. The cure is fresh data. After choosing, keep a random share of the visitors
+# on the headline that you want to compare with, and measure the lift on those later visits alone.
+# That removes the bias but not the noise, so the share needs as many views as an arm of any other
+# test.
 #
 # ## Your own numbers
 #
 # The function `advise` puts the pieces together. Its table has a row for each arm: a name, the
 # views and the clicks. You must also tell it whether *every* visitor so far was assigned by an even
-# split, since no table can prove that. A table can disprove it, though. Out of $n$ visitors, an
-# arm's views should be $n/k$, with a variance of $n \cdot \frac1k (1 - \frac1k)$. If an arm is more
-# than four standard deviations out, something else has been steering the traffic, and the race is
-# not run.
+# split, since no table can prove that. A table can all but disprove it, though. Out of $n$
+# visitors, an arm's views should be $n/k$, with a variance of $n \cdot \frac1k (1 - \frac1k)$. If
+# an arm is more than four standard deviations out, something else has been steering the traffic,
+# and the race is not run.
 
 
 # %% jupyter={"source_hidden": true}
@@ -1038,9 +1048,10 @@ def advise(table, *, even_split, alpha=0.05, tolerance=0.01, epsilon=0.1):
 
 
 # %% [markdown]
-# The table below is invented. Put your own rows in its place, or a pandas table with those three
-# columns. Write counts with no commas, count each visitor once, and if rewards come late, include
-# only visits that are old enough to have paid.
+# The table below is invented. `advise` uses functions from earlier sections, so run the chapter
+# down to here. Put your own rows in its place, or a pandas table with those three columns. Write
+# counts with no commas, count each visitor once, and if rewards come late, include only visits that
+# are old enough to have paid.
 
 # %%
 table = [
@@ -1059,16 +1070,23 @@ advise(table, even_split=True)
 # then on you must say `even_split=False`, and only the loss rule applies. The last three columns
 # come from random draws, so their last digits mean little.
 #
+# Read the verdicts narrowly. "Little is at stake" means that taking the named arm risks little, and
+# not that the arms are alike. A high chance of being best is not the race's proof: with 500 clicks
+# against 600, from 50,000 views each, that chance is over 99% and the race is still open. And if
+# you chose one look, neither verdict is yours. On the last day, give `z_score` two arms' views and
+# clicks as NumPy arrays, and see whether its size is above $z_{1 - \alpha/2}$, with $\alpha / m$
+# for $\alpha$ if there are $m$ pairs.
+#
 # ## Summary: a checklist
 #
 # Before the test:
 #
 # - Choose one reward, and the smallest lift that matters. At a small rate, each of two arms needs
-#   about $16 / \text{lift}^2$ clicks, and more arms need more. If you cannot get them, test fewer and
-#   bolder arms.
+#   about $16 / \text{lift}^2$ clicks for one look, and about twice that for the race. More arms
+#   need more. If you cannot get them, test fewer and bolder arms.
 # - To measure or to prove, split evenly. To earn while the test runs, use a bandit with a floor.
 # - Write down the stopping rule and the last day. One look and the race limit false winners. The
-# loss rule limits the mean loss, as far as the prior is right.
+#   loss rule limits the mean loss, as far as the prior is right.
 #
 # While it runs:
 #

@@ -33,6 +33,25 @@ def test_the_sample_size_gives_its_power(run):
     chapter.says("gives a power of «80%»", np.mean(z > run.bar), within=0.015)
 
 
+def test_what_our_story_can_find(printed):
+    views, rate, lift = chapter.numbers(
+        "six pairs, and get «10,000» views each. At a rate of «1.1%», that is enough to find a "
+        "lift of about «50%»"
+    )
+    assert views == printed.visitors * printed.hours / len(printed.rates)
+    low, high = (printed.sample_size(rate, rate * (1 + lift + d), 0.05 / 6) for d in (0.05, -0.05))
+    assert low < views < high
+
+
+@pytest.mark.parametrize("lift", [0.05, 0.14, 0.3])
+def test_the_race_needs_twice_the_views(run, lift):
+    pair, looks = run.usual_rate * np.array([1, 1 + lift]), 50
+    views = round(2 * run.sample_size(*pair) / looks)
+    clicks = np.random.default_rng(run.shift).binomial(views, pair, size=(2000, looks, 2))
+    power = run.race_is_won(clicks.cumsum(axis=1)).any(axis=1).mean()
+    chapter.says("To reach «80%» between two arms, allow about twice the views", power, within=0.07)
+
+
 def test_even_split_against_bandit(run):
     even, bandit = run.even[:, :, -1], run.adaptive
     chapter.says_about(
@@ -240,6 +259,14 @@ def test_advice(advice, counts, loss_rule, race):
     assert f"Loss rule: {loss_rule}" in said
     assert f"Race: {race}" in said
     assert "nan" not in said
+
+
+def test_a_high_chance_is_not_the_races_proof(advice):
+    *clicks, views = chapter.numbers("with «500» clicks against «600», from «50,000» views each")
+    said = advice([(views, count) for count in clicks])
+    chapter.says(
+        "over 99% and the race is still open", holds=">99%" in said and "no winner yet" in said
+    )
 
 
 def test_advice_never_races_a_bandit(advice):
