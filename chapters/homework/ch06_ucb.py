@@ -9,22 +9,24 @@ import numpy as np
 from bandit_lib.course.language import N_
 from bandit_lib.homework import Dice, Part, question
 
+from .ties import CLEAR, lead
+
 
 def _play(
     payouts: Any, c: float, bonus: Callable[[float, int, Any], Any], lag: int = 0
 ) -> tuple[dict[str, Any], float]:
     """Return the answer under any bonus, and the narrowest lead that decided a pull."""
     steps, k = payouts.shape
-    Q, N, lead = payouts[:k].diagonal().copy(), np.ones(k, int), np.inf
+    Q, N, leads = payouts[:k].diagonal().copy(), np.ones(k, int), []
     total = Q.sum()
     for t in range(k + 1, steps + 1):
         bounds = Q + bonus(c, t - lag, N)
         A = bounds.argmax()
-        lead = min(lead, bounds[A] - np.sort(bounds)[-2])
+        leads.append(lead(bounds.tolist()))
         N[A] += 1
         Q[A] += (payouts[t - 1, A] - Q[A]) / N[A]
         total += payouts[t - 1, A]
-    return {"pulls": N, "total": total, "bounds": Q + bonus(c, steps + 1 - lag, N)}, lead
+    return {"pulls": N, "total": total, "bounds": Q + bonus(c, steps + 1 - lag, N)}, min(leads)
 
 
 def _bonus(c: float, t: int, N: Any) -> Any:
@@ -39,7 +41,7 @@ def _payouts(dice: Dice) -> dict[str, Any]:
     while True:
         payouts = np.round(dice.uniform(0, 2, 4) + dice.normal(0, 1, (30, 4)), 2)
         c = dice.uniform(1.2, 2.5, places=1)
-        if _play(payouts, c, _bonus)[1] > 1e-3:
+        if _play(payouts, c, _bonus)[1] > CLEAR:
             return {"payouts": payouts, "c": c}
 
 
@@ -77,3 +79,53 @@ def ucb_pull_by_pull(payouts: Any, c: float) -> dict[str, Any]:
         Q[A] += (R - Q[A]) / N[A]
         total += R
     return {"pulls": N, "total": total, "bounds": Q + c * np.sqrt(np.log(steps + 1) / N)}
+
+
+def _notes(dice: Dice) -> dict[str, Any]:
+    return {
+        "Q": np.append(dice.uniform(1.7, 2), dice.uniform(0.9, 1.5, 3)),
+        "N": np.append(dice.integers(20, 40), dice.integers(2, 10, 3)),
+        "sigma": dice.uniform(1.2, 2, places=1),
+    }
+
+
+def _notes_slip(slip: str, Q: Any, N: Any, sigma: float) -> dict[str, Any]:
+    u, widths = Q[0] - Q[1:], _bonus(1, N.sum() + (slip != "step"), N)
+    risks = np.exp(-N[1:] * u**2 / (2 * (sigma if slip == "sigma" else sigma**2)))
+    return {"risks": risks, "levels": u / (widths[1:] - (slip != "leader") * widths[0])}
+
+
+@question(
+    N_("How much doubt earns a pull?"),
+    N_(
+        "Your notes on a machine with 4 arms give each arm's sample average `Q` and its count "
+        "`N`, and they cover every pull so far. The noise is normal, with standard deviation "
+        "`sigma`. Arm 0 leads.\n\n"
+        "For arms 1, 2 and 3 in order, give the `risks`: the chapter's tail bound on the chance "
+        "that the arm's true value lies above `Q[0]`, taking `Q[0]` as a fixed number. Then give "
+        "the `levels`: the value of $c$ at which that arm's upper confidence bound would equal "
+        "arm 0's at the next step."
+    ),
+    _notes,
+    {"risks": Part(2, places=4, length=3), "levels": Part(2, places=4, length=3)},
+    {
+        N_("The step in the bonus is one too low: steps count from 1."): (
+            partial(_notes_slip, "step")
+        ),
+        N_("Arm 0's own bonus is left out."): partial(_notes_slip, "leader"),
+        N_("`sigma` is not squared in the tail bound."): partial(_notes_slip, "sigma"),
+    },
+    N_(
+        "The margin $u$ is the distance up to the leader's estimate, and the next step is one "
+        "more than the pulls so far. Both bounds are straight lines in $c$, and the arm with "
+        "fewer pulls has the steeper one. UCB leaves arm 0 once $c$ passes the lowest level."
+    ),
+)
+def how_much_doubt(Q: Any, N: Any, sigma: float) -> dict[str, Any]:
+    u = Q[0] - Q[1:]
+    t = N.sum() + 1
+    widths = np.sqrt(np.log(t) / N)
+    return {
+        "risks": np.exp(-N[1:] * u**2 / (2 * sigma**2)),
+        "levels": u / (widths[1:] - widths[0]),
+    }
