@@ -47,7 +47,7 @@ def call(function: Any, inputs: Inputs) -> Any:
                 raise
             result = _call_on_floats(function, inputs, error)
     if result is None:
-        cause = partial(probes.no_return, lambda: function(*fresh(inputs)))
+        cause = partial(probes.no_return, lambda: function(*fresh(inputs)), function)
         raise NotYet(_("It returned `None`."), cause)
     return result
 
@@ -98,7 +98,7 @@ def expect_values(
                 matched, differs = True, differs or not agree(got, right(i))
             elif i != failed and agree(got, right(i)):
                 excused += 1  # the slip has no value here, and the answer guards against that
-            elif not _has_no_value(got):
+            elif not (_has_no_value(got) or probes.same(getattr(got, "__cause__", 0), theirs)):
                 return np.inf
         # A slip that shows only by having no value must show wherever it has none.
         return excused if matched and (differs or not excused) else np.inf

@@ -100,7 +100,9 @@ def _shares_seen(counts: Ints, chances: Floats) -> str:
     if counts.max() == counts.sum():
         seen = _("It chose arm {arm} in all {calls:,} calls, and I expected shares {wanted}.")
     else:
-        seen = _("It chose the arms with shares {got} in {calls:,} calls, and I expected {wanted}.")
+        seen = _(
+            "It chose the arms with shares {got} in {calls:,} calls. I expected shares {wanted}."
+        )
     got, wanted = show(counts / counts.sum(), 3), show(chances, 3)
     return seen.format(arm=counts.argmax(), calls=counts.sum(), got=got, wanted=wanted)
 

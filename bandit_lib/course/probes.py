@@ -59,13 +59,18 @@ def same(a: Any, b: Any) -> bool:
     return attempt(lambda: np.array_equal(a, b, equal_nan=True)) is True
 
 
-def no_return(run: Callable[[], Any]) -> str:
+def no_return(run: Callable[[], Any], function: Any = None) -> str:
     """Say why a call gave `None`, if it does."""
     with silence() as printed:
         if attempt(run) is not None:
             return ""
     if printed.getvalue().strip():
         return _("It prints, but returns nothing. `print` only shows a value: use `return`.")
+    if inspect.isfunction(function) and not any(
+        a.argrepr == "None" and "RETURN" in a.opname + b.opname
+        for a, b in pairwise([*dis.get_instructions(function)] * 2)
+    ):
+        return ""  # every path ends in a `return`, and the value was None
     return _("It ended without returning a value. Is a `return` missing?")
 
 

@@ -99,7 +99,7 @@ def sample_arm(answer: Any) -> str:
         _("That takes the most likely arm, so the agent would never explore. Draw by lot."): (
             lambda pi: shares(1.0 * (pi == pi.max()))
         ),
-        _("All arms are equally likely: the draw ignores the chances in `pi`."): (
+        _("All arms are equally likely: the draw ignores `pi`."): (
             lambda pi: shares(np.ones(len(pi)))
         ),
         _("`pi` already holds probabilities: don't apply the softmax again."): policy,

@@ -125,7 +125,7 @@ def test_wrong_ucb_rules_are_diagnosed(answer, diagnosis):
         ("confidence_width", "2 * sigma**2 * log(1/p) / n", "Take its square root"),
         ("confidence_width", "sigma * sqrt(2 * log(p) / n)", "minus sign"),
         ("confidence_width", "sigma * sqrt(-log(p) / n)", "2 has gone missing"),
-        ("ucb_by_hand", 2.146, "inside the square root"),
+        ("ucb_by_hand", 2.146, "too low"),  # two slips give it
         ("ucb_by_hand", 2, "base 10"),
         ("ucb_by_hand", 4.61, "root is missing"),
         ("ucb_by_hand", 3, "keep more digits"),

@@ -127,7 +127,7 @@ def test_right_answers_pass(name, answer):
         ("lai_robbins_rate", rate(lambda p, r: 1 / divergence(p, r)), "counts pulls"),
         ("lai_robbins_rate", rate(lambda p, r: (r - p) / (p * np.log(p / r))), "two terms"),
         ("lai_robbins_rate", rate(lambda p, r: lai_robbins(p, r) * np.log(2)), "not base 2"),
-        ("lai_robbins_rate", lambda q: lai_robbins(q, q.max()).sum(), "gives 0/0"),
+        ("lai_robbins_rate", lambda q: lai_robbins(q, q.max()).sum(), "as 0/0"),
         ("lai_robbins_rate", lambda q: lai_robbins(np.sort(q)[:-1], q.max()).sum(), "share the"),
         ("lai_robbins_rate", rate(lai_robbins, lambda p, r: r - p > 1e-4), "only just worse"),
         ("predict_small_bonus", guess("large", "large", "small"), "hundreds of pulls"),

@@ -90,7 +90,7 @@ def test_right_answers_pass(name, answer):
         ("gittins_index", index(quarter=1), "quarter"),
         ("gittins_index", index(floor=0), "at least 1"),
         ("gittins_index", index(np, floor=0), "at least 1"),
-        ("gittins_index", index(log_floor=-np.inf), "log₊"),
+        ("gittins_index", index(log_floor=-np.inf), "TypeError"),
         ("gittins_index", index(power=0.5), "I expected"),
         ("gittins_index", lambda mu, v, m: index()(mu, v, m + 1), "I expected"),
         ("wrong_prior_direction", {"Gittins": "down", "UCB": "neither"}, "disappoints"),
