@@ -72,8 +72,8 @@ def test_names_from_above_and_earlier_answers(visit):
     printed = CHAPTERS["chapters/02_sample_averages.html"].exercises
     write(page, "sample_average", "while True: pass")  # nothing uses it, so it does no harm
     write(page, "greedy", "def my_greedy(Q, rng:")
-    solution = printed["epsilon_greedy"].solution_code
-    assert "my_greedy" in solution
+    solution = """def my_epsilon_greedy(Q, epsilon, rng):
+    return rng.integers(len(Q)) if rng.random() < epsilon else my_greedy(Q, rng)"""
     result = submit(page, "epsilon_greedy", solution)
     expect(result).to_contain_text(re.compile(f"{printed['greedy'].label}.*SyntaxError", re.S))
     write(page, "greedy", printed["greedy"].solution_code)

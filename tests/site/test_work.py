@@ -1,5 +1,6 @@
 """A reader's answers: kept, counted, carried to another browser, and carried to Jupyter."""
 
+import csv
 import json
 import subprocess
 import zipfile
@@ -20,7 +21,7 @@ SAVED = {
     "answers": {"expected_payout": {"code": RIGHT, "verdict": VERDICT}, "retired": {"code": "1"}},
 }
 STORED = json.dumps(json.dumps(SAVED["answers"]["expected_payout"]))
-EARLIER_VISIT = f"localStorage['bandit-course:1:expected_payout'] ??= {STORED}"
+EARLIER_VISIT = f"if (location.host) localStorage['bandit-course:1:expected_payout'] ??= {STORED}"
 
 
 def restore(page, content):
@@ -46,8 +47,13 @@ def test_a_downloaded_notebook_suits_progress_and_update(visit, tmp_path):
     nbformat.validate(nbformat.read(path, 4))
     for command in ["copy", folder], ["update", folder], ["progress", folder, "--csv", "out.csv"]:
         subprocess.run([COMMAND, *command], cwd=tmp_path, check=True)
-    row = (tmp_path / "out.csv").read_text(encoding="utf-8")
-    assert 'passed,"answered, not checked",failed,untried' in row
+    _, row = csv.reader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert row[row.index("passed") :][:4] == [
+        "passed",
+        "answered, not checked",
+        "failed",
+        "untried",
+    ]
     assert "# 期望" in path.read_text(encoding="utf-8")
 
 
