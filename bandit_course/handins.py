@@ -197,7 +197,7 @@ def _in_file(path: PurePosixPath, opener: _Opener, depth: int) -> Iterator[_File
             yield _failed(path, error)
             return
         for name, member in members:
-            parts = [part for part in name.replace("\\", "/").split("/") if part not in ("", ".")]
+            parts = [part for part in name.replace("\\", "/").split("/") if part.strip(".")]
             if all(map(_is_work, parts)) and not member.is_dir():
                 yield from _in_file(
                     path.joinpath(*parts), partial(_unzip, opener, member), depth + 1

@@ -103,8 +103,10 @@ class Classmates:
                 for key, value in given.items()
                 if _is_rounding_of(value, self._right[other][question.name][key])
             ]
-            # Four digits more than it takes to tell the class apart: seldom chance.
-            if sum(digits for _name, digits in shared) >= 4 + math.log10(len(self._right)):
+            # Four digits more than it takes to tell the class apart is seldom chance. One part
+            # alone needs more, since the entries of a list may all follow from one datum.
+            needed = (4 if shared[1:] else 8) + math.log10(len(self._right))
+            if sum(digits for _name, digits in shared) >= needed:
                 yield other, list(dict.fromkeys(name for name, digits in shared if digits))
 
 
@@ -122,7 +124,7 @@ def _is_rounding_of(given: Any, exact: Any) -> bool:
 
 def _digits(value: Any) -> int:
     """Count the significant digits but the first, which chance would often get right."""
-    return sum(len(_decimal(x).as_tuple().digits) - 1 for x in _numbers(value))
+    return sum(len(_decimal(x).as_tuple().digits) - 1 for x in set(_numbers(value)))
 
 
 def _decimal(x: float) -> Decimal:

@@ -2,13 +2,21 @@
 
 import random
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 Size = int | tuple[int, ...] | None
+
+CLEAR = 0.00123  #: The least lead that should decide anything. No round number, as a lead may be.
+
+
+def lead(values: Iterable[float]) -> float:
+    """Return how far the highest value is ahead of the next, to keep data away from ties."""
+    *_, second, first = sorted(values)
+    return first - second
 
 
 def plain_id(student_id: object) -> str:

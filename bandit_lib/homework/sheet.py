@@ -30,7 +30,7 @@ class Sheet:
         if self.student_id in NO_ID or not isinstance(student_id, str | int):
             raise ValueError(_("Type your ID between the quotes, and run this cell again."))
         self._forms = {n: (q.data, q.parts) for n, q in installed().items() if n in questions}
-        self._dealt: set[str] = set()
+        self._dealt: dict[str, set[str]] = {}  # the names that still hold a question's data
         self._answers: dict[str, dict[str, Any]] = {}
 
     def add(self, name: str, make: Maker, parts: Mapping[str, Part]) -> None:
@@ -49,8 +49,9 @@ class Sheet:
                 "If that doesn't help, install the release of the course that your teacher has."
             )
             raise ValueError(problem.format(name=name))
-        self._dealt.add(name)
         data = deal(self.student_id)
+        self._dealt = {other: held for other, held in self._dealt.items() if held.isdisjoint(data)}
+        self._dealt[name] = set(data)
         with np.printoptions(threshold=40, suppress=True):
             print(*(f"{key} = {value}" for key, value in data.items()), sep="\n")
         return tuple(data.values())
@@ -58,7 +59,11 @@ class Sheet:
     def hand_in(self, name: str, answer: Any) -> None:
         """Record the parts of an answer that have the right form. Nothing here marks them."""
         if name not in self._dealt:
-            problem = _("Nothing was recorded. Run the cell that gives the data for {name} first.")
+            problem = _(
+                "Nothing was recorded, because the data for {name} are not loaded, or another "
+                "question's have replaced them. Run its data cell, then your own cells, then this."
+            )
+            self._answers.pop(name, None)
             print(problem.format(name=name))
             return
         parts, recorded = self._forms[name][1], {}

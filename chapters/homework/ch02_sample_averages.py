@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from bandit_lib.course.language import N_
-from bandit_lib.homework import Dice, Part, question
-
-from .ties import CLEAR, lead
+from bandit_lib.homework import CLEAR, Dice, Part, lead, question
 
 
 def _play(slip: str, q: Any, noise: Any, coins: Any, picks: Any, epsilon: float) -> dict[str, Any]:

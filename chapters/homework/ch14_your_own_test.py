@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from bandit_lib.course.language import N_
-from bandit_lib.homework import Dice, Part, question
-
-from .ties import CLEAR
+from bandit_lib.homework import CLEAR, Dice, Part, question
 
 
 def _plan(dice: Dice) -> dict[str, Any]:

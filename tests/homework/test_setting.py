@@ -3,13 +3,15 @@
 import csv
 import json
 import zipfile
+from functools import partial
 from pathlib import Path
 
 import nbformat
 import pytest
 
 from bandit_course import handins
-from bandit_lib.homework import Dice
+from bandit_lib.homework import Dice, Part, Sheet
+from bandit_lib.homework.questions import data_for, fingerprint
 
 from .students import done, printed, saved
 
@@ -153,3 +155,20 @@ def test_a_name_that_disagrees_is_flagged_without_a_roster(command, week):
     Path("s1003.ipynb").write_bytes(saved(done(week / "key.ipynb", "s1030")))
     command("homework", "mark", "week", "s1003.ipynb")
     assert "points to s1003" in totals("week/marks.csv")["s1030"][1]
+
+
+def test_an_answer_from_another_questions_data_is_not_recorded(capsys):
+    def make(dice):
+        return {"R": dice.normal(0, 1)}
+
+    prints = {name: fingerprint(partial(data_for, make, name, "w")) for name in ("one", "two")}
+    sheet = Sheet("s1", "w", prints)
+    for name in prints:
+        sheet.add(name, make, {"x": Part(1)})
+        sheet.data(name)
+    for name in prints:
+        sheet.hand_in(name, {"x": 1})
+    sheet.summary()
+    text = capsys.readouterr().out
+    assert "Nothing was recorded, because the data for one" in text
+    assert "Still unanswered:\n  one: x\nSave" in text
