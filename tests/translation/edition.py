@@ -80,6 +80,7 @@ def _readme(translation, say):
     pages = [(translation.root / page).read_text(encoding="utf-8") for page in english.PAGES]
     front, *others = (passages.markdown(page, say) for page in pages)
     title, _, body = front.partition("\n")
+    body = re.sub(rf"\[[^]]*\]\(README\.{translation.language}\.md\)", "[English](README.md)", body)
     for name, page in zip(english.PAGES[1:], others, strict=True):
         heading = page.partition("\n")[0].removeprefix("# ")
         body = body.replace(f"]({name})", f"](#{heading.lower().replace(' ', '-')})")

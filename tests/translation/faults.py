@@ -59,6 +59,7 @@ def _fixed_parts(text):
     take("formulas", _FORMULA, lambda formula: re.sub(r"(?<=\\text\{)[^}]*|\s", "", formula))
     take("links", r"(?<=\]\()[^)]+(?=\))|</?[a-z]+>")
     take("fields", r"\{[^{}]*\}|%\(\w+\)s")
+    text = re.sub(r"[\d,.]+ million", " ", text)  # other languages count these otherwise, in words
     take("numbers", r"−?\d+(?:,\d{3}(?!\d))*(?:\.\d+)?%?")
     return parts
 
