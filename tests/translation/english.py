@@ -18,7 +18,7 @@ PAGES = ("README.md", "docs/troubleshooting.md")
 SOURCES = {
     "feedback": ["bandit_lib/**/*.py", "chapters/judges/*.py"],
     "command": ["bandit_course/**/*.py", "chapters/homework/*.py"],
-    "site": ["docs/**/*.py"],
+    "site": ["docs/**/*.py", "docs/website/templates/*.html"],
 }
 CREDITS = "translator-credits"
 PENDING = "(This passage has changed, and its translation is pending.)"
@@ -58,7 +58,8 @@ def templates(root):
     own = {chapter.name: [f"chapters/*/ch{chapter.name}.py"] for chapter in book}
     for name, patterns in (own | SOURCES).items():
         for path in sorted(path for pattern in patterns for path in root.glob(pattern)):
-            for _, message, *_ in extract_from_file("python", path):
+            method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
+            for _, message, *_ in extract_from_file(method, path):
                 add(name, message, SHOWN_BY_CODE)
     for page in PAGES:
         passages.markdown((root / page).read_text(encoding="utf-8"), partial(add, "readme"))
