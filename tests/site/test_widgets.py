@@ -10,7 +10,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from bandit_course.cells import Role, source
-from bandit_lib import course, rendering
+from bandit_lib import course
+from bandit_lib.course.frames import Frames
 
 from .built import CHAPTERS, PHONE, SITE, START
 
@@ -65,7 +66,7 @@ def test_a_frame_is_the_notebooks_own_picture_and_is_fetched_ahead(visit):
     shown = pixels(
         io.BytesIO(page.request.get(page.locator(".widget img").get_attribute("src")).body())
     )
-    right, next_door = (rendering.pixels(names["panel"].draw(pulls=n)) for n in (1000, 980))
+    right, next_door = (Frames().pixels(names["panel"].draw(pulls=n)) for n in (1000, 980))
     assert np.array_equal(shown, right)
     assert not np.array_equal(shown, next_door)
 
