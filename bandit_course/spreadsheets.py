@@ -20,12 +20,16 @@ _NOT_TEXT = re.compile(rf"[\W\d]|(true|false)$|({_MONTH})\W*\d[\W\d]*$", re.IGNO
 
 def write_csv(rows: Rows, path: Path | None) -> None:
     """Write a file, or print if there is no path. Pass a user's words through `as_text` first."""
+    if path:
+        write_whole(path, as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark
+    else:
+        sys.stdout.buffer.write(as_csv(rows).encode())
+
+
+def as_csv(rows: Rows) -> str:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
-    if path:
-        write_whole(path, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
-    else:
-        sys.stdout.buffer.write(text.getvalue().encode())
+    return text.getvalue()
 
 
 def as_text(text: str) -> str:

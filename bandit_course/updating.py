@@ -89,7 +89,7 @@ def update(folder: Path, origin: Path | None = None, language: str = "") -> list
         raise Refusal(problem.format(folder=folder))
     old = {name: stale.content for name, stale in found.stale.items()}
     old |= {n: (folder / n).read_bytes() for n in found.modules if (folder / n).exists()}
-    backup = _back_up(folder, old) if old else None
+    backup = back_up(folder, old) if old else None
     lines = _update_modules(folder, settings, found.modules)
     lines += _update_notebooks(folder, found.stale)
     for name, notebook in found.absent.items():
@@ -110,7 +110,8 @@ def update(folder: Path, origin: Path | None = None, language: str = "") -> list
     return lines + found.problems
 
 
-def _back_up(folder: Path, files: dict[str, bytes]) -> Path:
+def back_up(folder: Path, files: dict[str, bytes]) -> Path:
+    """Keep files in a new zip, out of sight in a folder, and return its path."""
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():

@@ -10,7 +10,8 @@ from .. import handins
 from ..edition import Refusal
 from ..files import write_whole
 from ..notebooks import as_bytes
-from ..spreadsheets import aligned, write_csv
+from ..spreadsheets import aligned, as_csv
+from ..updating import back_up
 from . import handout, results, week
 from .gradebook import Row, gradebook, unmarked
 from .papers import read_paper
@@ -54,9 +55,10 @@ def mark_week(
     csv = csv or folder / "marks.csv"
     if csv.suffix.lower() != ".csv" or (roster_file and csv.resolve() == roster_file.resolve()):
         raise Refusal(_("--csv takes a .csv file other than the roster."))
-    roster = read_roster(roster_file) if roster_file else Roster()
     ours = week.own_files(folder) | {file.absolute() for file in (csv, roster_file) if file}
     papers = [read_paper(found, saved.code) for found in handins.deliveries(paths, ours)]
+    typed = {paper.student_id for paper in papers} - {""}
+    roster = read_roster(roster_file, typed) if roster_file else Roster()
     if not papers:
         raise Refusal(_("Nothing was found to mark in {paths}.").format(paths=", ".join(paths)))
     rows, strays = gradebook(saved, papers, roster)
@@ -64,7 +66,11 @@ def mark_week(
     # With no roster to say who is missing, work that is nobody's needs a row of its own.
     lost = [paper for paper in strays if (paper.weeks or paper.problem) and not roster.rows]
     nameless = [Row("", notes=[unmarked(saved, paper)]) for paper in lost]
-    write_csv(results.spreadsheet(saved, rows + nameless, roster), csv)
+    content = as_csv(results.spreadsheet(saved, rows + nameless, roster)).encode("utf-8-sig")
+    # The teacher may have settled notes in the old file, before a late hand-in came.
+    old = csv.read_bytes() if csv.exists() else content
+    backup = back_up(folder, {csv.name: old}) if old != content else None
+    write_whole(csv, content)
     (pages := folder / week.FEEDBACK).mkdir(exist_ok=True)
     for row in marked:
         write_whole(pages / results.page_name(row.student_id), results.page(saved, row))
@@ -72,6 +78,8 @@ def mark_week(
         "Marked {marked} of {total} students. The marks are in {csv}, and feedback in {pages}."
     )
     lines = [done.format(marked=len(marked), total=len(rows), csv=csv, pages=pages), ""]
+    if backup:
+        lines.insert(1, _("The files as they were are in {backup}.").format(backup=backup))
     notes = [f"  {row.student_id}: {note}" for row in rows for note in row.notes]
     notes += [f"  {unmarked(saved, paper)}" for paper in strays]
     return (

@@ -113,7 +113,8 @@ def _oddities(week: Week, paper: Paper, named: set[str]) -> Iterator[str]:
         yield note.format(id=earlier, total=Row(earlier, marks).total)
     if lost := [q.name for q in week.questions if q.name in paper.unrecorded]:
         note = _(
-            "Answers to {questions} are typed in, but were not run or their output is cleared."
+            "Answers to {questions} are typed in, but were not run, had the wrong form, or their "
+            "output is cleared."
         )
         yield note.format(questions=", ".join(lost))
     elif not any(paper.answers.values()):

@@ -109,6 +109,14 @@ def _solution(week: Week, question: Question) -> list[Cell]:
     code, solve = _standalone(question, question.solve, question.name)
     data = week.data(question, "a")
     _try(question, lambda: (solve(*data.values()), week.answer(question, "a")))
+    try:
+        week.slips(question, "a")  # or the first wrong answer would stop all marking
+    except Exception as error:
+        problem = _("A slip of {name} fails, with {cause}. Each must return every part.")
+        raise Refusal(problem.format(name=question.name, cause=repr(error))) from None
+    if week.fingerprint(question) != week.fingerprint(question):
+        problem = _("{name} changes each time that it is dealt. Draw only from its dice.")
+        raise Refusal(problem.format(name=question.name))
     call = f'sheet.hand_in("{question.name}", {question.name}({", ".join(data)}))'
     remarks = [new_markdown_cell(_(question.explanation))] if question.explanation else []
     return [new_code_cell(f"{code}\n\n{call}"), *remarks]

@@ -66,12 +66,7 @@ def _cause(mark: Mark, week: Week, student_id: str) -> str:
     """Name a slip only if it alone gives all that was handed in, in too many digits for chance."""
     parts, fitting = mark.question.parts, []
     if sum(_digits(mark.given[key]) for key in mark.wrong) >= 2:
-        data = week.data(mark.question, student_id)
-        for cause, slip in mark.question.slips.items():
-            with np.errstate(all="ignore"):
-                slipped = slip(
-                    *(np.copy(x) if isinstance(x, np.ndarray) else x for x in data.values())
-                )
+        for cause, slipped in week.slips(mark.question, student_id).items():
             if all(agrees(parts[key], x, slipped[key]) for key, x in mark.given.items()):
                 fitting.append(cause)
     if all(_is_rounding_of(mark.given[key], mark.right[key]) for key in mark.wrong):

@@ -16,7 +16,8 @@ _TYPED = re.compile(r"""^student_id\s*=\s*(?:"([^"\n]*)"|'([^'\n]*)'|(\d+))""", 
 _SALVAGED = re.compile(r'student_id = \\"([^"\\]{1,100})\\"')
 _WEEK = re.compile(r"""Sheet\(\s*student_id,\s*["'](\w+)["']""")
 _RECORD = re.compile(r'^\{"homework": .*', re.MULTILINE)
-_FILLED_IN = re.compile(r"^sheet\.hand_in\(\s*[\"'](\w+)[\"'](?![^()]*\.\.\.)", re.MULTILINE)
+_GAPS = r"""\s*,\s*\{(?:\s*["'][^"'\n]+["']\s*:\s*\.\.\.(?:\s*,)?)*\s*\}"""  # as in the handout
+_FILLED_IN = re.compile(rf"""^[ \t]*sheet\.hand_in\(\s*["'](\w+)["'](?!{_GAPS})""", re.MULTILINE)
 _LONGEST_ID = 100
 
 
@@ -43,9 +44,12 @@ def read_paper(delivery: Delivery, week: str) -> Paper:
         return paper
     code = "\n".join(source(c) for c in delivery.notebook["cells"] if c["cell_type"] == "code")
     records = sorted(_records(delivery.notebook), key=lambda record: record["time"])
-    latest = {record["question"]: record for record in records if record["homework"] == week}
+    # An empty record, as from a stub left below the student's own cell, withdraws no answer.
+    ranked = sorted(records, key=lambda record: bool(record["answer"]))
+    latest = {record["question"]: record for record in ranked if record["homework"] == week}
     paper.weeks = {*_WEEK.findall(code), *(record["homework"] for record in records)}
     paper.answers = {name: record["answer"] for name, record in latest.items()}
+    latest = {name: record for name, record in latest.items() if record["answer"]}
     paper.run_as = {_usable(record["id"]) for record in latest.values()}
     paper.time = max((record["time"] for record in latest.values()), default="")
     paper.unrecorded = [name for name in _FILLED_IN.findall(code) if name not in latest]

@@ -37,7 +37,7 @@ td, th {{ border-bottom: 1px solid #8888; padding: 0.3rem 0.6rem; text-align: le
 def spreadsheet(week: Week, rows: list[Row], roster: Roster) -> Iterator[list[str | float]]:
     """Yield the gradebook's heading and rows."""
     ours = [*(question.name for question in week.questions), "total", "note"]
-    theirs = [f"roster {name}" if name.casefold() in ours else name for name in roster.columns]
+    theirs = [f"roster {c}" if c.casefold() in ("id", *ours) else c for c in roster.columns]
     yield ["id", *map(as_text, theirs), *ours]
     for row in rows:
         words = roster.rows.get(row.student_id, [row.student_id, *[""] * len(theirs)])

@@ -5,10 +5,13 @@ import inspect
 import json
 import secrets
 import sys
+from copy import deepcopy
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from bandit_lib.course.language import _
 from bandit_lib.homework import Question
@@ -38,6 +41,16 @@ class Week:
         """Work out a student's right answer afresh."""
         found = question.solve(*self.data(question, student_id).values())
         return {key: read_part(key, part, found[key]) for key, part in question.parts.items()}
+
+    def slips(self, question: Question, student_id: str) -> dict[str, dict[str, Any]]:
+        """Work out what each known slip would give a student, which need not be finite."""
+        data, sizes = self.data(question, student_id), question.parts.items()
+        with np.errstate(all="ignore"):
+            found = {why: slip(*deepcopy(data).values()) for why, slip in question.slips.items()}
+        return {
+            why: {key: np.reshape(answer[key], part.length or 1) for key, part in sizes}
+            for why, answer in found.items()
+        }
 
     def fingerprint(self, question: Question) -> str:
         return fingerprint(lambda who: self.data(question, who) | self.answer(question, who))

@@ -100,9 +100,18 @@ def test_a_private_question_travels_without_its_solution(command):
     assert totals("week/marks.csv") == {"s1": ("6", "")}
 
 
-def test_a_question_that_would_fail_in_a_notebook_is_refused_at_once(command):
-    Path("private.py").write_text(PRIVATE.replace("1, 2,", "1, HELPER,"), encoding="utf-8")
-    with pytest.raises(SystemExit, match="mine would fail in a notebook, with NameError"):
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("1, 2,", "1, HELPER,", "mine would fail in a notebook, with NameError"),
+        ("dice.normal", "np.random.default_rng().normal", "mine changes each time"),
+        ("=4)}", "=4)}, {'Sum.': lambda R: {'sum': R.sum()}}", "slip of mine fails, with KeyError"),
+        ("=4)}", "=4)}, {'All.': lambda R: {'mean': R}}", "slip of mine fails, with ValueError"),
+    ],
+)
+def test_a_question_that_would_fail_later_is_refused_at_once(command, old, new, cause):
+    Path("private.py").write_text(PRIVATE.replace(old, new), encoding="utf-8")
+    with pytest.raises(SystemExit, match=cause):
         command("homework", "set", "private.py", "--out", "week")
 
 
@@ -155,6 +164,50 @@ def test_a_name_that_disagrees_is_flagged_without_a_roster(command, week):
     Path("s1003.ipynb").write_bytes(saved(done(week / "key.ipynb", "s1030")))
     command("homework", "mark", "week", "s1003.ipynb")
     assert "points to s1003" in totals("week/marks.csv")["s1030"][1]
+
+
+def test_a_stub_or_a_blank_copy_that_is_run_later_withdraws_nothing(command, week):
+    worked = done(week / "key.ipynb", "s1")
+    blank = done(week / "handout.ipynb", "s1")
+    Path("worked.ipynb").write_bytes(saved(worked))
+    Path("blank.ipynb").write_bytes(saved(blank))
+    command("homework", "mark", "week", ".")
+    assert totals("week/marks.csv")["s1"][0] == "4"
+    Path("both.ipynb").write_bytes(saved({"cells": worked["cells"] + blank["cells"][-3:]}))
+    command("homework", "mark", "week", "both.ipynb")
+    assert totals("week/marks.csv") == {"s1": ("4", "")}
+
+
+@pytest.mark.parametrize("is_cleared", [True, False])
+def test_an_answer_that_is_partly_typed_and_not_run_is_flagged(command, week, is_cleared):
+    notebook = done(week / "handout.ipynb", "s1")
+    cell = notebook["cells"][-3]
+    cell["source"] = cell["source"].replace('"total": ...', '"total": 7')
+    cell["outputs"] *= not is_cleared
+    Path("s1.ipynb").write_bytes(saved(notebook))
+    command("homework", "mark", "week", "s1.ipynb")
+    assert f"{UCB} are typed in" in totals("week/marks.csv")["s1"][1]
+
+
+def test_marking_again_keeps_what_the_teacher_had_settled(command, week):
+    Path("s1.ipynb").write_bytes(saved(done(week / "key.ipynb", "s1")))
+    for _ in range(2):
+        assert "backup" not in command("homework", "mark", "week", "s1.ipynb")
+    (week / "marks.csv").write_bytes(b"settled")
+    assert "backup" in command("homework", "mark", "week", "s1.ipynb")
+    (backup,) = week.glob(".bandit-course/*.zip")
+    with zipfile.ZipFile(backup) as archive:
+        assert archive.read("marks.csv") == b"settled"
+
+
+@pytest.mark.parametrize("typed", ["4400", "20230101", "an1"])
+def test_a_canvas_export_is_a_roster_whichever_id_the_class_types(command, week, typed):
+    rows = ["Student,ID,SIS User ID,SIS Login ID,Quiz", ",,,,Manual Posting"]
+    rows += ["    Points Possible,,,,10", '"Ng, Ann",4400,20230101,an1,9', '"Student, Test",9,,f,']
+    Path("class.csv").write_text("\n".join(rows), encoding="utf-8")
+    Path("ngann_4400_9100_handout.ipynb").write_bytes(saved(done(week / "key.ipynb", typed)))
+    command("homework", "mark", "week", ".", "--roster", "class.csv")
+    assert totals("week/marks.csv") == {typed: ("4", "")}
 
 
 def test_an_answer_from_another_questions_data_is_not_recorded(capsys):
