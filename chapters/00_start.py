@@ -553,7 +553,7 @@ course.check("which_way_is_up", my_slopes)
 # | sample size | 样本量 | how many visitors a test needs | 14 |
 # | significant | 显著 | too large for equal arms to give often | 14 |
 # | Ville's inequality | Ville 不等式 | a fair bet ever multiplies wealth by $G$ with chance at most $1/G$ | 14 |
-# | lag | 延迟 | the time from a visit to its reward | 14 |
+# | lag | 延迟 / 滞后 | the time from a visit to its reward, or how far an estimate trails a moving value | 14 |
 # | effective views | 有效曝光量 | views, each counted by the share of its rewards that could have arrived | 14 |
 # | peeking | 偷看 | testing for a winner again and again as data arrive | 14 |
 # | expected loss | 期望损失 | what choosing an arm now is expected to cost, against the best | 14 |

@@ -585,11 +585,12 @@ def loss_is_small(loss, clicks, tolerance=0.01):
 
 
 # %% [markdown]
-# Why may we peek at this? By Bayes' rule, the posterior is the prior times the probability of all
-# that happened. Our choices of what to show and when to stop were made from data already seen. They
-# bring factors with no unknown rate in them, so they leave the posterior as it is. Every test that
-# stops therefore has an expected loss within the tolerance, given its own data. And the mean of
-# such [conditional expectations](00_start.ipynb#Conditional-expectation) is the mean loss itself.
+# Why may we peek at this? By Bayes' rule, the posterior is proportional to the prior times the
+# probability of all that happened. Our choices of what to show and when to stop were made from data
+# already seen. They bring factors with no unknown rate in them, so they leave the posterior as it
+# is. Every test that stops therefore has an expected loss within the tolerance, given its own data.
+# And the mean of such [conditional expectations](00_start.ipynb#Conditional-expectation) is the
+# mean loss itself.
 #
 # **What the loss rule promises.** If the rates of the tests that you run really are drawn from the
 # prior, then over all those that stop, the mean loss is at most 1% of the mean rate of the chosen

@@ -2,7 +2,7 @@
 
 import io
 
-from babel.messages import Catalog, Message, mofile, pofile
+from babel.messages import Catalog, mofile, pofile
 
 from bandit_course.files import write_whole
 
@@ -33,6 +33,14 @@ def state(message):
     if "pending" in message.flags:
         return "pending"
     return "stale" if any(forms(message)) else "missing"
+
+
+class _Undated(Catalog):
+    """The usual header has the date and Babel's version, and would change at every refresh."""
+
+    @property
+    def mime_headers(self):
+        return [("Content-Type", "text/plain; charset=utf-8"), ("Plural-Forms", self.plural_forms)]
 
 
 class Translation:
@@ -81,19 +89,10 @@ class Translation:
 
     def compiled(self):
         """Return what the library and the command look up, as a .mo file."""
-        catalogue = Catalog(self.language, fuzzy=False)
+        catalogue = _Undated(self.language, fuzzy=False)
         for _, message in self:
             if english.SHOWN_BY_CODE in message.auto_comments and state(message) == "done":
                 catalogue.add(message.id, message.string)
-        # The usual header has the date and Babel's version, and would change at every refresh.
-        header = {
-            "Content-Type": "text/plain; charset=utf-8",
-            "Plural-Forms": catalogue.plural_forms,
-        }
-        entries = [
-            Message("", "".join(f"{k}: {v}\n" for k, v in header.items())),
-            *[*catalogue][1:],
-        ]
         binary = io.BytesIO()
-        mofile.write_mo(binary, entries)
+        mofile.write_mo(binary, catalogue)
         return binary.getvalue()

@@ -7,6 +7,7 @@ from functools import partial
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
+from bandit_course import outline
 from bandit_course.cells import Chapter, source
 
 from ..regression.kernels import stored_series
@@ -61,6 +62,8 @@ def templates(root):
             method = "python" if path.suffix == ".py" else "jinja2.ext:babel_extract"
             for _, message, *_ in extract_from_file(method, path):
                 add(name, message, SHOWN_BY_CODE)
+    for title in outline.parts(book):
+        add("site", title, SHOWN_BY_CODE)
     for page in PAGES:
         passages.markdown((root / page).read_text(encoding="utf-8"), partial(add, "readme"))
     add("readme", CREDITS, "Who or what made this edition. It opens the README and chapter 00.")
