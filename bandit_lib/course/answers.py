@@ -2,6 +2,7 @@
 
 import dis
 import inspect
+import linecache
 import re
 import reprlib
 import sysconfig
@@ -113,9 +114,12 @@ def _brief(value: Any, digits: int, depth: int = 0) -> str:
 
 def readers_line(error: BaseException) -> str:
     """Return the last line of the reader's own that led to an exception, if it can be found."""
-    frames = reversed(traceback.extract_tb(error.__traceback__))
-    theirs = (frame for frame in frames if not frame.filename.startswith(tuple(NOT_THE_READERS)))
-    return next((frame.line or "" for frame in theirs), "")
+    for frame, number in reversed([*traceback.walk_tb(error.__traceback__)]):
+        if not (file := frame.f_code.co_filename).startswith(tuple(NOT_THE_READERS)):
+            linecache.checkcache(file)
+            if line := linecache.getline(file, number or 0).strip():  # compiled code has none
+                return line
+    return ""
 
 
 def describe_error(error: BaseException, quote: Callable[[str], str] = code) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from . import time_limit as limits
 from .answers import NOT_THE_READERS, NotYet, code, is_blank, raised, readers_line, sentences, show
 from .language import N_, _
-from .probes import codes_of, silence
+from .probes import codes_of, silence, unfilled_helper
 from .records import Status, record
 from .registry import Judge, is_ours, judges
 from .repairs import find_repair
@@ -127,7 +127,7 @@ def _judge(judge: Judge, answer: Any) -> tuple[Status, str, str]:
         return "passed", remark or "", ""
     try:
         with limits.time_limit(is_readers, limits.CALL_SECONDS, seconds), silence():
-            cause = verdict.cause
+            cause = unfilled_helper(answer) or verdict.cause
     except limits.TimeUp:  # on some other input: the failure that was seen still stands
         cause = ""
     if not cause and seconds <= limits.CHECK_SECONDS:  # a long judge can't be run again and again

@@ -36,12 +36,20 @@ def about_part(part: str) -> AbstractContextManager[None]:
 
 def parts(answer: Any, *keys: str) -> list[Any]:
     """Return the entries of an answer that is a dict, in the order of `keys`."""
+    if isinstance(answer, dict) and set(answer) != set(keys):
+        meant = {_bare(key): key for key in keys}
+        renamed = {meant.get(_bare(key), key): value for key, value in answer.items()}
+        answer = renamed if len(renamed) == len(answer) else answer
     if not isinstance(answer, dict) or set(answer) != set(keys):
         seen = _("I expected a dict with the keys {keys}, and got {got}.")
         raise NotYet(seen.format(keys=", ".join(map(show, keys)), got=show(answer)))
     if blank := [code(key) for key in keys if answer[key] is ...]:
         raise NotYet(_("There is still `...` for {keys}.").format(keys=", ".join(blank)))
     return [answer[key] for key in keys]
+
+
+def _bare(key: Any) -> str:
+    return re.sub("[_ ]", "", as_ascii(str(key)).casefold())
 
 
 def read_number(

@@ -49,7 +49,7 @@ def expect_formula(
             raise
         except Exception:  # the parser runs the text, so it may raise anything
             seen = _(
-                "I can't read {got} as a formula in {names}. Write it in quotes, as Python: "
+                "I can't read {got} as a formula in {names}. Write it as Python would: "
                 '`"(1 - x)**2 / sqrt(y)"`, say.'
             )
             raise NotYet(seen.format(got=show(answer), names=names), _unquoted(answer)) from None
@@ -101,13 +101,14 @@ def _parse(formula: Any, names: Collection[str], aliases: Mapping[str, str] | No
     if not isinstance(formula, str):
         return sympy.sympify(formula, strict=True)
     text = _as_python(formula, names, aliases or {})
-    if re.search(r"\*\*\d+\*\*\d", text.replace(" ", "")):
+    if re.search(r"\*\*\d+\*\*\d|(\*\*\(*\d+\)*){3}", text.replace(" ", "")):
         raise OverflowError("a tower of whole numbers would take for ever")
     # Left to itself, SymPy takes such letters as N, Q and S for objects of its own.
     bare = set(re.findall(r"\b[^\W\d]\w*\b(?!\s*\()", text)) - {"e", "E", "oo"}
     bare -= set() if any(name.startswith("pi_") for name in names) else {"pi"}
     known = {
         **dict.fromkeys(("pow", "power", "float_power"), lambda x, y: x**y),
+        "Integer": lambda n: sympy.Float(n, 30),  # an exact 2**(10**10) would take for ever
         "e": sympy.E,
         "square": lambda x: x**2,
         "reciprocal": lambda x: 1 / x,

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..protocols import Floats
-from .answers import code, readers_line, sentences, show
+from .answers import code, is_blank, readers_line, sentences, show
 from .language import _
 
 Inputs = Mapping[str, Any]
@@ -72,6 +72,16 @@ def no_return(run: Callable[[], Any], function: Any = None) -> str:
     ):
         return ""  # every path ends in a `return`, and the value was None
     return _("It ended without returning a value. Is a `return` missing?")
+
+
+def unfilled_helper(answer: Any) -> str:
+    """Name a function of the reader's that an answer uses, and that is still a stub."""
+    for name in (name for each in codes_of(answer) for name in each.co_names):
+        helper = getattr(answer, "__globals__", {}).get(name)
+        if inspect.isfunction(helper) and is_blank(helper):
+            cause = _("It uses {name}, which so far does nothing. Write that first.")
+            return cause.format(name=code(name))
+    return ""
 
 
 def stray_randomness(function: Any, run: Callable[[], Any]) -> str:
@@ -152,6 +162,8 @@ def ignored_argument(
                 matters |= _is_finite(got) and not same(want, wanted)
         return matters
 
+    if not any(_is_finite(attempt(run, case)) for case in cases[:16]):
+        return ""
     ignored = [name for name in names or cases[0] if is_ignored(name)]
     cause = _("Its result never depends on {names}: other values there make no difference.")
     return cause.format(names=", ".join(map(code, ignored))) if ignored else ""

@@ -34,6 +34,7 @@ _CONFUSED = [
     {"zeros", "ones"},
     {"any", "all"},
     {"normal", "uniform", "random", "standard_normal"},
+    {"randint", "integers"},
 ]
 _FORGOTTEN = ["({}) - 1", "({}) + 1", "1 - ({})", "-({})", "({}) ** 2", "({}).T", "({})()"]
 _FORGOTTEN += [f"np.{function}({{}})" for function in ("sqrt", "exp", "log", "sum", "mean", "max")]

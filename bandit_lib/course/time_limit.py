@@ -10,6 +10,7 @@ from typing import Any
 
 CALL_SECONDS = 5.0  #: For one call of a function of the reader's.
 CHECK_SECONDS = 120.0  #: For a whole check, unless its judge has an attribute `seconds`.
+_JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass` never starts a line
 
 
 class TimeUp(BaseException):
@@ -47,7 +48,7 @@ def time_limit(
             # One slow line, such as an import, is no endless loop, and a few may well not be.
             last, spent, lines = now, spent + min(now - last, 1.0), lines + 1
             limit = call_seconds if lines > 20_000 else 4 * call_seconds
-            if event == "line" and (spent > limit or now > deadline):
+            if event in ("line", "opcode") and (spent > limit or now > deadline):
                 raise stop(frame, seconds if now > deadline else round(spent), on_line)
             return on_line
 
@@ -60,6 +61,7 @@ def time_limit(
         has_loop = loops[id(code)][1]
         # Only a loop is followed line by line, so that most code runs at nearly its full speed.
         if has_loop or (has_loop is not None and monotonic() > deadline):
+            frame.f_trace_opcodes = _JUMP_TO_ITSELF in code.co_code
             return frame.f_trace or stopwatch()  # a generator that resumes has one already
         return None
 

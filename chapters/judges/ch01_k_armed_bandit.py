@@ -91,13 +91,12 @@ def _expect_testbed(q: Floats) -> None:
     if not np.isfinite(q).all():
         raise NotYet(_("It returned values that are not finite."))
     if (q == q[0]).all():
-        raise NotYet(
-            _("It gave every run the values {values}.").format(values=show(q[0], 2)),
-            _(
-                "All runs share one problem, so their average would describe that machine alone. "
-                "Draw new values for each run."
-            ),
+        cause = _(
+            "All runs share one problem, so their average would describe that machine alone. "
+            "Draw new values for each run."
         )
+        seen = _("It gave every run the values {values}.").format(values=show(q[0], 2))
+        raise NotYet(seen, cause if np.ptp(q) else "")  # a constant may be a draw with no spread
     if (q.T == q[:, 0]).all():
         raise NotYet(cause=_("All the arms of a machine have one value. Each needs its own draw."))
     # Each tolerance is at least five standard errors.

@@ -106,6 +106,7 @@ def _ucb_cases() -> list[Inputs]:
         ([9.0, 0.0], [1, 0], 2.0),
         ([1.0, 0.0, 3.0, 0.0], [2, 0, 1, 0], 0.0),
         ([1e7, 0.0], [5, 0], 1.0),
+        ([0.0, 0.5, 0.0], [0, 1, 0], 2.0),
         ([1.0, 1.0 + 1e-12, 1.0], [4, 4, 4], 1.0),
         ([0.0, 1.0, 1.0], [3, 3, 3], 2.0),
         ([0.0, 1.0], [1, 1], 2.0),
@@ -141,13 +142,15 @@ def _ucb_causes(answer: Any, cases: list[Inputs], failed: Inputs) -> Iterator[st
     choices = [(attempt(_choice, answer, case), case) for case in cases]
     tried = [(arm, case) for arm, case in choices if 0 not in case["N"]]
     wrong = [(arm, case) for arm, case in tried if not _maximises(arm, case)]
+    makes_nan = first_nan(lambda: answer(*fresh(failed)))
+    chooses = isinstance(attempt(_choice, answer, failed), int)
+    is_outbid = chooses and not makes_nan and _is_outbid(answer, failed)
     if not wrong:
-        if first_nan(lambda: answer(*fresh(failed))):
+        if makes_nan:
             yield UNTRIED_NAN
-        if not isinstance(attempt(_choice, answer, failed), int):
+        if not chooses:
             yield UNTRIED_ERROR
-        tries_it = attempt(_choice, answer, {"Q": [0.1, 0.0], "N": [9, 0], "t": 10, "c": 2.0}) == 1
-        yield UNTRIED_OUTBID if tries_it else UNTRIED
+        yield UNTRIED_OUTBID if is_outbid else UNTRIED
     for cause, bonus in WRONG_BONUSES.items():
         if all(_maximises(*each, bonus) for each in tried) and _switches_with(answer, bonus):
             yield cause
@@ -161,6 +164,17 @@ def _ucb_causes(answer: Any, cases: list[Inputs], failed: Inputs) -> Iterator[st
         )
     plain = [case for arm, case in tried]
     yield ignored_argument(partial(_choice, answer), lambda c: _bounds(c).argmax(), plain, "QNc")
+    if is_outbid:
+        yield UNTRIED_OUTBID
+
+
+def _is_outbid(answer: Any, failed: Inputs) -> bool:
+    """Tell whether an untried arm gets a bonus, and would have won with a better estimate."""
+    easy = [
+        {"Q": [0.1, 0.0], "N": [9, 0], "t": 10, "c": 2.0},
+        {**failed, "Q": [10.0 * (n == 0) for n in failed["N"]]},
+    ]
+    return 0 in failed["N"] and all(_maximises(attempt(_choice, answer, c), c) for c in easy)
 
 
 def _switches_with(answer: Any, bonus: Bonus) -> bool:

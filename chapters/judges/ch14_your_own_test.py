@@ -99,7 +99,7 @@ def betting_factor(answer: Any) -> str:
                 "(1 + stake)**p * (1 - stake)**(1 - p)"
             ),
         },
-        aliases={"λ": "stake"},
+        aliases=dict.fromkeys(["λ", "lambda_", "lambda"], "stake"),
     )
     return _("Unless p is above 1/2, no stake makes her richer on average.")
 

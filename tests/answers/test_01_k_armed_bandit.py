@@ -99,3 +99,8 @@ def test_wrong_answers_are_diagnosed(name, answer, diagnosis):
     feedback = course.check(name, answer)
     assert feedback.status == "failed"
     assert diagnosis in feedback.message
+
+
+def test_a_draw_with_no_spread_is_not_taken_for_a_shared_machine():
+    feedback = course.check("draw_testbed", lambda runs, k, rng: rng.normal(1, 0, (runs, k)))
+    assert (feedback.status, feedback.cause) == ("failed", "")

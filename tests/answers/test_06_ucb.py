@@ -145,3 +145,17 @@ def test_wrong_answers_are_diagnosed(name, answer, diagnosis):
     feedback = course.check(name, answer)
     assert feedback.status == "failed"
     assert diagnosis in feedback.message
+
+
+def test_the_step_does_not_tell_which_arms_are_untried():
+    def answer(Q, N, t, c):
+        return t - 1 if t <= len(Q) else np.argmax(Q + c * np.sqrt(np.log(t) / N))
+
+    assert "one of those must come first" in course.check("ucb", answer).cause
+
+
+def test_a_padded_count_is_named_beside_a_second_slip():
+    feedback = course.check(
+        "ucb", lambda Q, N, t, c: np.argmax(Q + c * np.sqrt(np.log(t + 1) / (N + 1e-5)))
+    )
+    assert "small number added to N" in feedback.cause

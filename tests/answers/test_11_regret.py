@@ -139,3 +139,10 @@ def test_wrong_answers_are_diagnosed(name, answer, diagnosis):
     feedback = course.check(name, answer)
     assert feedback.status == "failed"
     assert diagnosis in feedback.message
+
+
+def test_regret_may_be_added_up_pull_by_pull():
+    def answer(q, N):
+        return sum(max(q) - q[a] for a in range(len(q)) for _ in range(N[a]))
+
+    assert course.check("regret_from_pulls", answer).passed

@@ -29,6 +29,7 @@ def views_by_loops(hourly, arrived):
         ("sample_size", size()),
         ("betting_factor", "p*(1 + stake) + (1 - p)*(1 - stake)"),
         ("betting_factor", "1 − λ + 2 p λ"),
+        ("betting_factor", "p*(1 + lambda) + (1 - p)*(1 - lambda_)"),
         ("expected_loss", loss_by_loops),
         ("expected_loss", lambda d: np.mean(d.max(axis=1)[:, None] - d, axis=0)),
         ("effective_views", views_by_loops),

@@ -267,3 +267,31 @@ def test_probes_find_causes_that_no_list_holds(name, answer, cause):
 def test_no_evidence_gives_no_cause(answer):
     feedback = course.check("expected_payout", answer)
     assert (feedback.status, feedback.cause) == ("failed", "")
+
+
+def my_greedy(Q, rng): ...
+
+
+def test_a_helper_that_is_still_a_stub_is_named():
+    def answer(Q, epsilon, rng):
+        return rng.integers(len(Q)) if rng.random() < epsilon else my_greedy(Q, rng)
+
+    assert "It uses `my_greedy`" in course.check("epsilon_greedy", answer).cause
+
+
+def test_an_error_in_compiled_code_is_shown_the_readers_line():
+    def answer(Q, rng):
+        return rng.choice([])
+
+    assert "at your line `return rng.choice([])`" in message(answer, "greedy")
+
+
+@pytest.mark.parametrize("typed", ["2**(10**10)", "factorial(10**9)", "9^(9^(9^9))"])
+def test_a_huge_number_in_a_formula_is_refused(typed):
+    assert course.check("stored_average_cost", typed).status == "failed"
+
+
+def test_a_key_may_differ_in_case_and_spacing():
+    assert course.parts({"ucb": 1, "Q₁": 2, "b=0": 3}, "b = 0", "Q_1", "UCB") == [3, 2, 1]
+    with pytest.raises(course.NotYet):
+        course.parts({"ucb": 1, "UCB": 2}, "UCB")

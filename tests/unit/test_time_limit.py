@@ -19,6 +19,10 @@ def plain(prizes, chances):
         prizes = prizes + 0
 
 
+def one_line(prizes, chances):
+    while True: pass  # fmt: skip  # noqa: E701
+
+
 def catches_exceptions(prizes, chances):
     while True:
         try:  # noqa: SIM105
@@ -44,7 +48,7 @@ def recurses(prizes, chances, depth=99):
 
 
 @pytest.mark.parametrize(
-    "answer", [plain, catches_exceptions, catches_everything, generates, recurses]
+    "answer", [plain, one_line, catches_exceptions, catches_everything, generates, recurses]
 )
 def test_an_endless_answer_is_stopped_and_shown_its_line(answer):
     feedback = course.check("expected_payout", answer)
