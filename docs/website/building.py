@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from babel import Locale
+
 from bandit_course import edition
 from bandit_course.files import write_whole
-from bandit_lib.course.language import set_language
+from bandit_lib.course.language import set_language, translations
 
 from . import frames, interpreter, scripts
 from .cache import BuildError, Files, content, digest
@@ -23,7 +25,7 @@ def build(folder: Path, draw: Sequence[str] | None = None) -> None:
     if unknown := set(draw or ()) - {chapter.number for chapter in chapters}:
         raise BuildError(f"There is no chapter {min(unknown)}. Give two digits, such as 06.")
     _written_before(folder)  # refuse before the slow part
-    languages = [Language("en", "English", "", chapters)]
+    languages = list(map(_language, ["en", *translations()]))
     static, files = scripts.static()
     wheel = interpreter.wheel()
     python, runtime = interpreter.runtime(wheel)
@@ -36,6 +38,11 @@ def build(folder: Path, draw: Sequence[str] | None = None) -> None:
             set_language(language.tag)
             files |= Pages(language, shared).files()
     write(folder, files)
+
+
+def _language(tag: str) -> Language:
+    name, chapters = str(Locale.parse(tag).display_name), edition.installed(tag).chapters
+    return Language(tag, name, "" if tag == "en" else f"{tag}/", list(chapters.values()))
 
 
 def write(folder: Path, files: Files) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import posixpath
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -36,7 +37,7 @@ class Language:
     tag: str  #: For `set_language`, and for HTML's `lang`.
     name: str  #: In itself, for the switch.
     folder: str  #: Where its pages go, such as "zh/". The first edition's is "".
-    chapters: Sequence[Chapter]
+    chapters: Sequence[Chapter]  #: As a learner receives them.
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,8 @@ class Pages:
         for chapter in self.language.chapters:
             self._chapter(chapter)
         for path, (document, html) in manual.items():
-            self._page(path, "manual.html", document, html=html)
+            tag = self.language.tag if path == "README.html" else "en"
+            self._page(path, "manual.html", document, html=html, written_in=tag)
         titles = {
             "index.html": _("Contents"),
             "work.html": _("Your work"),
@@ -86,6 +88,11 @@ class Pages:
             file.relative_to(ROOT).with_suffix(".html").as_posix(): file.read_text(encoding="utf-8")
             for file in sources
         }
+        if (translated := ROOT / f"README.{self.language.tag}.md").exists():
+            texts["README.html"] = translated.read_text(encoding="utf-8")
+        # The site has its own switch of language, and each edition's chapters beside its pages.
+        readme = re.sub(r"(?m)^\[\w+\]\(README[.\w]*\)$", "", texts["README.html"])
+        texts["README.html"] = readme.replace(f"](chapters/{self.language.tag}/", "](chapters/")
         rendered: dict[str, tuple[Document, str]] = {}
         for path, text in (texts | {"reference.html": reference("Library reference")}).items():
             document = Document(self.shared.typeset, github_anchor)
@@ -105,7 +112,7 @@ class Pages:
             "cells": page.for_the_checker(),
         }
         self._page(f"chapters/{chapter.name}.html", "chapter.html", document, **fields)
-        notebook = notebooks.as_bytes(edition.for_a_learner(chapter).notebook)
+        notebook = notebooks.as_bytes(chapter.notebook)
         self._files[f"{self.language.folder}chapters/{chapter.name}.ipynb"] = notebook
         self._files |= page.files
 

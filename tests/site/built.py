@@ -7,7 +7,9 @@ from tests.regression.kernels import ROOT
 
 SITE = ROOT / "build/site"
 CHAPTERS = {f"chapters/{chapter.name}.html": chapter for chapter in edition.chapters()}
-PAGES = [*CHAPTERS, *(f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md")))]
+CHINESE = {f"zh/chapters/{n}.html": c for n, c in edition.installed("zh").chapters.items()}
+PAGES = [*CHAPTERS, *CHINESE, *(f"zh/{n}.html" for n in ("index", "jupyter", "README"))]
+PAGES += [f"docs/{path.stem}.html" for path in sorted(ROOT.glob("docs/*.md"))]
 PAGES += [f"{n}.html" for n in ("index", "work", "jupyter", "search", "reference", "README")]
 START = "chapters/00_start.html"
 PHONE, DESKTOP = 390, 1280

@@ -1,6 +1,5 @@
 """The builder, and the files that it wrote. No browser is needed."""
 
-import dataclasses
 import posixpath
 import re
 import subprocess
@@ -11,14 +10,13 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from website import building, cache, frames, interpreter
 from website.maths import typesetter
-from website.pages import Language, Pages, Shared
 from website.reference import reference
 
 import bandit_lib as bl
 from bandit_course.cells import Chapter
 from tests.regression.kernels import ROOT
 
-from .built import CHAPTERS, PAGES, SITE, START
+from .built import CHAPTERS, CHINESE, PAGES, SITE
 
 WIDGET = """
 import bandit_lib as bl
@@ -58,7 +56,7 @@ def test_every_link_leads_somewhere_and_nothing_comes_from_another_host(pages):
     assert not broken
 
 
-@pytest.mark.parametrize("path", CHAPTERS)
+@pytest.mark.parametrize("path", CHAPTERS | CHINESE)
 def test_no_raw_latex_and_every_picture_is_described(pages, path):
     for _, alt in pages[path].values("alt")[1:]:  # the first is the icon's
         assert len(alt.split()) > 7
@@ -120,12 +118,6 @@ def test_only_a_change_of_code_draws_again(monkeypatch, tmp_path, capsys):
         draws("Words", WIDGET.format(1001))
 
 
-def test_a_second_language_has_its_own_pages_and_shares_the_rest():
-    english = Language("en", "English", "", list(CHAPTERS.values())[:2])
-    other = dataclasses.replace(english, tag="zh", name="中文", folder="zh/")
-    with typesetter() as typeset:
-        files = Pages(other, Shared([english, other], typeset, {}, "static", {}, "a.whl")).files()
-        with pytest.raises(cache.BuildError, match=r"Undefined control sequence \\nonsense"):
-            typeset(r"\nonsense", display=False)
-    links = {link for _, link in Page(files[f"zh/{START}"].decode()).values("href", "src")}
-    assert {f"../../{START}", "../../zh/work.html", "../../static/main.js"} <= links
+def test_a_bad_formula_fails_the_build():
+    with typesetter() as typeset, pytest.raises(cache.BuildError, match=r"sequence \\nonsense"):
+        typeset(r"\nonsense", display=False)

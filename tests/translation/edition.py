@@ -18,7 +18,9 @@ from .catalogues import key, state
 
 _LINK = re.compile(r"\]\((\w+\.ipynb)?#([^ )]+(?:\([^ )]*\))?)\)")
 # A command that makes a learner's folder, which must be told the language.
-_START = re.compile(r"(?<!activate )\bbandit-course( copy [\w-]+)?(?=`|$)", re.MULTILINE)
+_START = re.compile(
+    r"(?<!activate )\bbandit-course( (copy|open) [\w-]+| --(?!language)\S+?)?(?=`|$)", re.MULTILINE
+)
 
 
 def generated(translation):
