@@ -52,7 +52,9 @@ def read_ledger():
 
 
 def review(answer, ledger):
-    patient = patch.object(repairs, "SECONDS", 60)  # so that a busy machine finds the same causes
+    # A busy machine must find each reviewed cause again. Other searches get a reader's usual time.
+    has_cause = any(entry[:2] == (answer.exercise, answer.label) for entry in ledger)
+    patient = patch.object(repairs, "SECONDS", 60 if has_cause else repairs.SECONDS)
     with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), patient:
         feedback = answer.chapter.attempt(answer.exercise, answer.source)
     assert feedback.fault is None, feedback.message
