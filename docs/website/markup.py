@@ -127,7 +127,8 @@ def _take_suffix(following: Sequence[Token]) -> str:
 
 @cache
 def _parser() -> MarkdownIt:
-    options = {"highlight": lambda code, language, _attributes: highlight(code, language)}
+    # As Markup, the code would escape the tags that the parser adds round it.
+    options = {"highlight": lambda code, language, _attributes: str(highlight(code, language))}
     parser = MarkdownIt("commonmark", options).enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for kind in ("math_inline", "math_inline_double", "math_block"):

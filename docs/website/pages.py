@@ -82,8 +82,7 @@ class Pages:
         return self._files
 
     def _read_manual(self) -> dict[str, tuple[Document, str]]:
-        sources = [*sorted(ROOT.glob("README*.md")), *sorted(ROOT.glob("docs/*.md"))]
-        sources.append(ROOT / "CHANGELOG.md")
+        sources = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")), ROOT / "CHANGELOG.md"]
         texts = {
             file.relative_to(ROOT).with_suffix(".html").as_posix(): file.read_text(encoding="utf-8")
             for file in sources

@@ -39,7 +39,8 @@ class Page(HTMLParser):
 
 @pytest.fixture(scope="module")
 def pages():
-    return {path: Page((SITE / path).read_text(encoding="utf-8")) for path in PAGES}
+    paths = {*PAGES, *(path.relative_to(SITE).as_posix() for path in SITE.rglob("*.html"))}
+    return {path: Page((SITE / path).read_text(encoding="utf-8")) for path in paths}
 
 
 def test_every_link_leads_somewhere_and_nothing_comes_from_another_host(pages):
@@ -59,9 +60,10 @@ def test_every_link_leads_somewhere_and_nothing_comes_from_another_host(pages):
 @pytest.mark.parametrize("path", CHAPTERS | CHINESE)
 def test_no_raw_latex_and_every_picture_is_described(pages, path):
     for _, alt in pages[path].values("alt")[1:]:  # the first is the icon's
-        assert len(alt.split()) > 7
+        assert len(re.findall(r"[\u4e00-\u9fff]|[^\s\u4e00-\u9fff]+", alt)) > 7
         assert not re.search(r"[$\\`]|_\{", alt)
     html = (SITE / path).read_text(encoding="utf-8")
+    assert "&lt;pre" not in html
     assert "$" not in re.sub(r"(?s)<(script|code|pre|svg)\b.*?</\1>", "", html)
 
 
