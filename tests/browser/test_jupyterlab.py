@@ -32,12 +32,12 @@ def test_run_slide_answer_save_and_pull(page, tmp_path):
         widget = notebook(page).locator(".jp-CodeCell", has=page.locator(".noUi-handle"))
         expect_new_picture(widget, lambda: widget.locator(".noUi-handle").press("ArrowRight"))
 
-        cell = notebook(page).locator(".jp-CodeCell", has_text="course.check(")
+        cell = notebook(page).locator(".jp-CodeCell", has_text="course.check(").first
         feedback = cell.locator(".jp-OutputArea")
         expect(feedback).to_contain_text("Not attempted")
         for answer, verdict in {
             "np.mean(prizes)": "Not yet.*expected 1.4.*equally likely",
-            "'<img src=x>'": "returned '<img src=x>'",
+            "'<img src=x>'": "'<img src=x>'",
             "prizes @ chances": "Correct",
         }.items():
             cell.locator(".cm-content").click()
@@ -49,13 +49,13 @@ def test_run_slide_answer_save_and_pull(page, tmp_path):
 
         solution = notebook(page).get_by_text("a sum that the machine never actually pays").last
         expect(solution).to_be_hidden()
-        notebook(page).locator("summary", has_text="Solution").click()
+        notebook(page).locator("summary", has_text="Solution").first.click()
         expect(solution).to_be_visible()
 
         with page.expect_response(lambda r: r.request.method == "PUT" and "/contents/" in r.url):
             menu(page, "File", "Save Notebook")
         report = subprocess.check_output([COMMAND, "progress"], cwd=tmp_path, text=True)
-        assert "Next: do exercise 1A" in report
+        assert "Next: do exercise 0B" in report
         saved = (tmp_path / "my-course/00_start.ipynb").read_text(encoding="utf-8")
         assert "image/png" in saved
         assert "widget-view" not in saved  # which would reopen as an error

@@ -40,8 +40,10 @@ def pytest_generate_tests(metafunc):
     if "other_seed" in metafunc.fixturenames:
         metafunc.parametrize("other_seed", others, scope="module")
     if "run" in metafunc.fixturenames:
-        names = ["as printed", *(f"seeds + {shift}" for shift in others)]
-        metafunc.parametrize("run", [0, *others], ids=names, indirect=True)
+        # Each further seed runs the whole chapter again, so it waits for --slow or a named chapter.
+        marks = [] if metafunc.config.getoption("keyword") else [pytest.mark.slow]
+        shifted = [pytest.param(shift, id=f"seeds + {shift}", marks=marks) for shift in others]
+        metafunc.parametrize("run", [pytest.param(0, id="as printed"), *shifted], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -82,13 +84,14 @@ def pytest_make_collect_report(collector):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_call(item):
-    yield
-    if item.path.suffix != ".ipynb" or isinstance(item, Widgets):
-        return
-    for output in item.test_outputs:
-        if output.get("name") == "stderr":  # --nbval-lax would let it by
-            item.raise_cell_error(f"It warns: {output['text']}")
-    if item.options["check"]:
+    is_cell = item.path.suffix == ".ipynb" and not isinstance(item, Widgets)
+    try:
+        yield
+    finally:  # nbval would not quote a warning, and --nbval-lax would let it by
+        for output in (is_cell and item.test_outputs) or ():
+            if output.get("name") == "stderr":
+                item.raise_cell_error(f"It warns: {output['text']}")
+    if is_cell and item.options["check"]:
         _compare_figures(item)
 
 
