@@ -16,4 +16,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v7
+      # Debian's own Node.js is too old for the site's builder.
+      - uses: actions/setup-node@v6
+        with:
+          node-version: "22"
       - run: .ci/run

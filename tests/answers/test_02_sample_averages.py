@@ -1,14 +1,10 @@
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("02_sample_averages")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.GaussianBandit(values=[0.2, 1.2, 0.6, -0.5])
-GREEDY, TIMID, BOLD = (bl.EpsilonGreedy(epsilon) for epsilon in (0, 0.01, 0.1))
 
 
 def top(Q):

@@ -1,24 +1,12 @@
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("04_nonstationarity")
 code = chapter.definitions()
 track = code["track"]
-DRIFTING = bl.GaussianBandit(spread=0, drift=0.01)
-RUNS = 600
-
-
-def settled(alpha, drift, noise=1):
-    return ((alpha * noise) ** 2 + drift**2) / (alpha * (2 - alpha))
-
-
-def squared_error(alphas, drift, noise, seed, start=500):
-    q, Q = track(alphas, drift, noise, seed=seed)
-    return bl.estimate(np.mean((Q - q)[start:] ** 2, axis=0))
 
 
 def in_place(q, A, drift, noise, rng):

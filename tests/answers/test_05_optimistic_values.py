@@ -1,16 +1,10 @@
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("05_optimistic_values")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.GaussianBandit(values=[0.2, 1.2, 0.6, -0.5])
-OPTIMIST = bl.EpsilonGreedy(0, 0.1, initial=5)
-REALIST = bl.EpsilonGreedy(0.1, 0.1)
-TRIO = {"optimist": OPTIMIST, "realist": REALIST, "both": bl.EpsilonGreedy(0.1, 0.1, initial=5)}
 
 
 def runner(update, start=lambda k, Q1: [Q1] * k, choose=lambda Q, t: np.argmax(Q), extra=0):

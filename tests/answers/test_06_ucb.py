@@ -3,14 +3,10 @@ import math
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("06_ucb")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.GaussianBandit(values=[0.2, 1.2, 0.6, -0.5])
-TRACKERS = {"UCB": bl.UCB(2, 0.1), "ε-greedy": bl.EpsilonGreedy(0.1, 0.1)}
 
 
 def bonus(N, t, c):

@@ -3,18 +3,10 @@ import math
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("07_gradient_bandit")
-RAISED = bl.GaussianBandit(mean=4)
-MACHINE = bl.GaussianBandit(values=[4.2, 5.2, 4.6, 3.5])
-
-
-def slack(share, runs=2000):
-    """Return four standard errors of a share of runs, and half a point for rounding."""
-    return 4 * math.sqrt(share * (1 - share) / runs) + 0.005
 
 
 def unshifted(H):

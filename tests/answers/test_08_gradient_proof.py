@@ -1,22 +1,15 @@
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("08_gradient_proof")
 H, q = np.array([2.0, 0.0, -1.0]), np.array([1.0, 2.0, 3.0])
-MACHINE = bl.GaussianBandit(values=q)
 
 
 def softmax(H):
     return np.exp(H - np.logaddexp.reduce(H))
-
-
-PI = softmax(H)
-J = PI @ q
-GRADIENT = q @ (np.diag(PI) - np.outer(PI, PI))
 
 
 def by_the_lemma(H, q):

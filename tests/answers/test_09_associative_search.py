@@ -3,16 +3,10 @@ import itertools
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("09_associative_search")
-text = chapter.definitions()
-VALUES = np.array([[2, -2, 1], [-2, 2, 1]])
-MACHINE = bl.AssociativeBandit(VALUES)
-BLIND = bl.EpsilonGreedy(0.1)
-BY_COLOUR = bl.PerContext(BLIND)
 
 
 def every_policy(values, chances, lamp):

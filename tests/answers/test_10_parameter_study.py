@@ -5,34 +5,10 @@ import pytest
 
 import bandit_lib as bl
 from bandit_lib import course
+from tests.chapters.test_10_parameter_study import Countdown
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("10_parameter_study")
-TESTBED = bl.GaussianBandit()
-EPSILON, GRADIENT, OPTIMISTIC, UCB = "ε-greedy (ε)", "gradient (α)", "optimistic (Q₁)", "UCB (c)"
-PEAKS = {EPSILON: 1 / 16, GRADIENT: 1 / 4, OPTIMISTIC: 1, UCB: 1}
-BEST_POSSIBLE = 1.53875
-# The prose gives scores on seed 0, which it says are this much above the long-run ones.
-LUCK = 0.02
-
-
-class Countdown:
-    """The printed solution, for all runs at once."""
-
-    def __init__(self, c=1):
-        self.c = c
-
-    def start(self, k, runs, rng):
-        return bl.State(total=np.zeros((k, runs)), N=np.ones((k, runs)), left=1000)
-
-    def select(self, state, context):
-        bonus = self.c * np.sqrt(np.log(state.left) / state.N)
-        return (state.total / state.N + bonus).argmax(axis=0)
-
-    def update(self, state, context, A, R):
-        state.total[A, np.arange(len(A))] += R
-        state.N[A, np.arange(len(A))] += 1
-        state.left -= 1
 
 
 def paired(error):

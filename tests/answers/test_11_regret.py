@@ -2,58 +2,17 @@ import numpy as np
 import pytest
 from scipy import special, stats
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("11_regret")
-VALUES = np.array([0.3, 0.4, 0.5, 0.6, 0.7])
-GAPS = VALUES.max() - VALUES
-MACHINE = bl.BernoulliBandit(VALUES)
-MOMENTS = 1000, 10_000, 100_000
-RUNS = 300
 
 
 def divergence(p, r):
     return special.rel_entr(p, r) + special.rel_entr(1 - p, 1 - r)
 
 
-LEAST_RATE = np.sum(GAPS[:-1] / divergence(VALUES[:-1], 0.7))
-
-
-def guarantee(T):
-    return np.sum(8 * np.log(T) / GAPS[:-1]) + (1 + np.pi**2 / 3) * GAPS.sum()
-
-
 # A long run's time goes on its steps more than on its runs, so settings share one loop.
-
-
-class EachC(bl.UCB):
-    """The library's UCB, with a c for each run."""
-
-    def __post_init__(self):
-        """Let c be an array."""
-
-
-class EachM(bl.EpsilonGreedy):
-    """The library's ε-greedy, whose `epsilon` takes every run's clock at once."""
-
-    def start(self, k, runs, rng):
-        state = super().start(k, runs, rng)
-        state.epsilon = self.epsilon
-        return state
-
-
-def each_m(m):
-    return EachM(lambda t: m / t)  # a chance above 1 acts as 1
-
-
-def regrets(make, settings, moments, seed, runs=RUNS):
-    """Return `{setting: regret}`, with a row for each moment and a column for each run."""
-    agent = make(np.repeat(settings, runs))
-    steps = bl.play(agent, MACHINE, len(settings) * runs, moments[-1] + 1, seed)
-    rows = np.array([GAPS @ step.state.N for step in steps if step.t - 1 in moments])
-    return dict(zip(settings, np.hsplit(rows, len(settings)), strict=True))
 
 
 def regret_in_place(q, N):

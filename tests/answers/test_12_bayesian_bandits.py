@@ -6,14 +6,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
 chapter = Chapter("12_bayesian_bandits")
-TESTBED = bl.GaussianBandit()
-MACHINE = bl.BernoulliBandit([0.3, 0.5, 0.7])
-UNIFORM = (1, 1)
 
 
 def posterior(wins=6, losses=4, chance=0.6):

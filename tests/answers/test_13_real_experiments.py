@@ -1,12 +1,8 @@
 """A tolerance is four standard errors of the measurement, plus the prose's rounding."""
 
-import re
-
 import numpy as np
 import pytest
-from sklearn.datasets import load_digits
 
-import bandit_lib as bl
 from bandit_lib import course
 from tests.regression.chapter import Chapter
 
@@ -14,11 +10,6 @@ chapter = Chapter("13_real_experiments")
 RATES = np.divide(
     [56_730, 12_021, 12_316, 13_191, 14_438], [191_243, 38_218, 38_204, 38_218, 38_201]
 )
-GAPS = RATES.max() - RATES
-PIXELS, LABELS = load_digits(return_X_y=True)
-X = PIXELS / np.linalg.norm(PIXELS, axis=1, keepdims=True)
-READING = bl.LabelledBandit(X, LABELS)
-EXAMPLE = re.search(r'example = """(.*?)"""', chapter.path.read_text("utf-8"), re.DOTALL)[1]
 
 
 def bound(bonus, invert=np.linalg.inv):

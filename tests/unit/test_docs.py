@@ -4,6 +4,7 @@ import re
 
 import matplotlib.image
 
+from bandit_course.homework.commands import set_week
 from tests.regression.kernels import ROOT
 
 
@@ -26,3 +27,10 @@ def test_readme_example_bears_out_its_figure(tmp_path, monkeypatch):
 
 def test_library_examples():
     assert run_examples("docs/library.md")["study"].best("UCB") == 1
+
+
+def test_the_example_of_a_homework_question(tmp_path):
+    text = (ROOT / "docs/homework.md").read_text(encoding="utf-8")
+    (tmp_path / "week5.py").write_text(re.search(r"(?s)```python\n(.*?)```", text)[1], "utf-8")
+    lines = set_week([str(tmp_path / "week5.py"), "06"], tmp_path / "week5", "en")
+    assert "three_averages" in lines[1]
