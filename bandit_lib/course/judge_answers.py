@@ -3,7 +3,6 @@
 A `mistakes` dict maps a cause to the answer that would show it. `part` names one entry of a dict.
 """
 
-import os.path
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -140,7 +139,7 @@ def _is_form_of(given: str, option: str) -> bool:
     """Tell whether a text is a word of an option, its start, or the option with another ending."""
     if len(option) < 2 or not option[0].isalpha():
         return False
-    shared = len(os.path.commonprefix([given, option]))
+    shared = max(n for n in range(len(option) + 1) if given.startswith(option[:n]))
     is_part = len(given) >= 3 and (shared == len(given) or given in option.split())
     has_stem = shared >= max(len(option) - 3, min(len(option), 4))
     ending = r"e?r|e?st|s|s?m|t|ic(al)?|ly|ing|wards?| as| size| method"
