@@ -79,7 +79,13 @@ def pytest_make_collect_report(collector):
         collector.sanitize_patterns.update(kernels.UNSTABLE)
         # Last, because a reader runs every cell before touching a slider.
         report.result.append(Widgets.from_parent(collector, name="Widgets"))
+        if _is_translation(collector.path):
+            collector.add_marker("slow")
     return report
+
+
+def _is_translation(notebook):
+    return notebook.with_suffix(".po").exists()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -91,7 +97,8 @@ def pytest_runtest_call(item):
         for output in (is_cell and item.test_outputs) or ():
             if output.get("name") == "stderr":
                 item.raise_cell_error(f"It warns: {output['text']}")
-    if is_cell and item.options["check"]:
+    # A translation's figures are the English ones, which alone store their data.
+    if is_cell and item.options["check"] and not _is_translation(item.path):
         _compare_figures(item)
 
 

@@ -62,6 +62,8 @@ def _notebook(chapter, translation, say, anchors, is_first):
         cell["source"] = _LINK.sub(relink, english.rewrite(cell, say))
         for output in cell.get("outputs", []):
             output.get("metadata", {}).pop("series", None)
+            if words := output.get("data", {}).get("text/plain"):  # a widget's stand-in
+                output["data"]["text/plain"] = translation.done.get("".join(words), words)
     imports = cells[chapter.roles.index(Role.CODE)]
     imports["source"] += f'\n\ncourse.set_language("{translation.language}")'
     if is_first:
