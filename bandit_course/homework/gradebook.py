@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from bandit_lib.course.language import _
 
-from .marking import Classmates, Mark, mark, right_answers
+from .marking import Classmates, Mark, Unsolved, mark, right_answers
 from .papers import Paper
 from .roster import Names, Roster, lookalike
 from .week import Week
@@ -45,9 +45,15 @@ def gradebook(week: Week, papers: list[Paper], roster: Roster) -> tuple[list[Row
         else:
             strays.append(paper)
 
-    right = {student_id: right_answers(week, student_id) for student_id in rows}
-    classmates = Classmates(week, right)
+    right = {}
     for student_id, row in rows.items():
+        try:
+            right[student_id] = right_answers(week, student_id)
+        except Unsolved as fault:
+            row.notes.append(str(fault))
+    classmates = Classmates(week, right)
+    for student_id in right:
+        row = rows[student_id]
         own = [paper for paper in held[student_id] if week.code in paper.weeks and paper.student_id]
         # A file that bears someone else's name must not displace the student's own.
         own.sort(key=lambda p: (student_id in (named[p.path] or {student_id}), p.time))
@@ -105,7 +111,10 @@ def _oddities(week: Week, paper: Paper, named: set[str]) -> Iterator[str]:
         note = _("The ID disagrees with the file's name: {file} points to {id}.")
         yield note.format(file=paper.path, id=other)
     for earlier in sorted(paper.run_as - {paper.student_id}):
-        marks = mark(week, earlier, paper.answers, right_answers(week, earlier))
+        try:
+            marks = mark(week, earlier, paper.answers, right_answers(week, earlier))
+        except Unsolved:
+            marks = []
         note = _(
             "The ID was changed after the cells were run as {id}, for whom these answers would "
             "total {total:g}."

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from bandit_lib.course import NotYet
 from bandit_lib.course.language import _, ngettext
 from bandit_lib.homework import Part, Question
 from bandit_lib.homework.questions import data_for, fingerprint
@@ -20,6 +21,7 @@ from ..edition import Refusal
 from .week import Week, chapter_of
 
 _KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+_TRIALS = 200  # IDs on which a teacher's question must work
 _IMPORTS = "import math\n\nimport numpy as np\n\nfrom bandit_lib import course, homework"
 
 
@@ -107,17 +109,23 @@ def _stub(question: Question) -> Cell:
 
 def _solution(week: Week, question: Question) -> list[Cell]:
     code, solve = _standalone(question, question.solve, question.name)
-    data = week.data(question, "a")
-    _try(question, lambda: (solve(*data.values()), week.answer(question, "a")))
+    _try(question, lambda: solve(**week.data(question, "a")))
+    # Our own questions are tried on many IDs by the tests.
+    for student_id in ["a"] if chapter_of(question) else map(str, range(_TRIALS)):
+        _try(question, partial(week.answer, question, student_id))
     try:
-        week.slips(question, "a")  # or the first wrong answer would stop all marking
+        week.slips(question, "a")
     except Exception as error:
-        problem = _("A slip of {name} fails, with {cause}. Each must return every part.")
+        problem = _(
+            "A slip of {name} fails, with {cause}. Each must have the solution's parameters, and "
+            "return every part."
+        )
         raise Refusal(problem.format(name=question.name, cause=repr(error))) from None
     if week.fingerprint(question) != week.fingerprint(question):
         problem = _("{name} changes each time that it is dealt. Draw only from its dice.")
         raise Refusal(problem.format(name=question.name))
-    call = f'sheet.hand_in("{question.name}", {question.name}({", ".join(data)}))'
+    given = inspect.signature(solve).parameters
+    call = f'sheet.hand_in("{question.name}", {question.name}({", ".join(given)}))'
     remarks = [new_markdown_cell(_(question.explanation))] if question.explanation else []
     return [new_code_cell(f"{code}\n\n{call}"), *remarks]
 
@@ -145,10 +153,17 @@ def _standalone(question: Question, function: Any, name: str) -> tuple[str, Any]
 def _try(question: Question, work: Callable[[], Any]) -> Any:
     try:
         return work()
+    except NotYet as misfit:
+        problem = _(
+            "The solution of {name} does not fit its parts, at least for some IDs. {cause} Check "
+            "the data's range, and each Part's places and length."
+        )
+        raise Refusal(problem.format(name=question.name, cause=misfit)) from None
     except Exception as error:
         problem = _(
             "{name} would fail in a notebook, with {cause}. Its data and its solution must each "
-            "stand alone, with only np and math, and the solution must return every part."
+            "stand alone, with only np and math. The solution takes the data by name, and must "
+            "return every part."
         )
         cause = f"{type(error).__name__}: {error}"
         raise Refusal(problem.format(name=question.name, cause=cause)) from None

@@ -33,8 +33,19 @@ class Mark(NamedTuple):
         return sum(self.question.parts[key].points for key in self.given if key not in self.wrong)
 
 
+class Unsolved(Exception):
+    """A question's own solution fails on one student's data."""
+
+
 def right_answers(week: Week, student_id: str) -> Answers:
-    return {question.name: week.answer(question, student_id) for question in week.questions}
+    right = {}
+    for question in week.questions:
+        try:
+            right[question.name] = week.answer(question, student_id)
+        except Exception as error:
+            note = _("Not marked: the solution of {name} fails on this ID's data. {cause}")
+            raise Unsolved(note.format(name=question.name, cause=error)) from None
+    return right
 
 
 def mark(week: Week, student_id: str, answers: Answers, right: Answers) -> list[Mark]:
@@ -66,7 +77,11 @@ def _cause(mark: Mark, week: Week, student_id: str) -> str:
     """Name a slip only if it alone gives all that was handed in, in too many digits for chance."""
     parts, fitting = mark.question.parts, []
     if sum(_digits(mark.given[key]) for key in mark.wrong) >= 2:
-        for cause, slipped in week.slips(mark.question, student_id).items():
+        try:
+            slips = week.slips(mark.question, student_id)
+        except Exception:  # a teacher's slip fails on these data, so no cause is sure
+            return ""
+        for cause, slipped in slips.items():
             if all(agrees(parts[key], x, slipped[key]) for key, x in mark.given.items()):
                 fitting.append(cause)
     if all(_is_rounding_of(mark.given[key], mark.right[key]) for key in mark.wrong):

@@ -39,14 +39,14 @@ class Week:
 
     def answer(self, question: Question, student_id: str) -> dict[str, Any]:
         """Work out a student's right answer afresh."""
-        found = question.solve(*self.data(question, student_id).values())
+        found = question.solve(**self.data(question, student_id))
         return {key: read_part(key, part, found[key]) for key, part in question.parts.items()}
 
     def slips(self, question: Question, student_id: str) -> dict[str, dict[str, Any]]:
         """Work out what each known slip would give a student, which need not be finite."""
         data, sizes = self.data(question, student_id), question.parts.items()
         with np.errstate(all="ignore"):
-            found = {why: slip(*deepcopy(data).values()) for why, slip in question.slips.items()}
+            found = {why: slip(**deepcopy(data)) for why, slip in question.slips.items()}
         return {
             why: {key: np.reshape(answer[key], part.length or 1) for key, part in sizes}
             for why, answer in found.items()

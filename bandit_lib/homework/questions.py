@@ -58,7 +58,8 @@ def question(
     Args:
         title: A few words.
         statement: The task, in Markdown.
-        data: A function from `Dice` to `{name: value}`, in the order of the solution's parameters.
+        data: A function from `Dice` to `{name: value}`, with a name for each of the solution's
+            parameters. A slip has the same parameters.
         parts: What is asked for, by name.
         slips: Wrong versions of the solution, each under the sentence that says what it does.
         explanation: What the key says of the solution, in Markdown.

@@ -79,7 +79,10 @@ def _suppliers(dice: Dice) -> dict[str, Any]:
     }
 
 
-def _suppliers_slip(slip: str, mu: float, v: float, sigma: float, *rewards: Any) -> dict[str, Any]:
+def _suppliers_slip(
+    slip: str, mu: float, v: float, sigma: float, rewards_0: Any, rewards_1: Any
+) -> dict[str, Any]:
+    rewards = rewards_0, rewards_1
     noise = sigma if slip == "sigma" else sigma**2
     variances = 1 / (1 / v + np.array([len(R) for R in rewards]) / noise)
     means = variances * (mu / v + np.array([R.sum() for R in rewards]) / noise)

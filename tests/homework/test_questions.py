@@ -74,7 +74,7 @@ def test_a_slip_is_named_as_itself_or_not_at_all(name):
     (question,) = week.questions
     assert len(question.slips) >= 2
     for cause, slip in question.slips.items():
-        found = [marked(name, who, slip(*week.data(question, who).values())) for who in IDS[:20]]
+        found = [marked(name, who, slip(**week.data(question, who))) for who in IDS[:20]]
         assert {mark.cause for mark in found} <= {cause, ""}
         assert sum(mark.cause == cause for mark in found) >= 12, cause
 
@@ -90,5 +90,5 @@ def test_no_answer_hangs_on_a_tie(name):
         return x * (1 + 1e-9 * rng.uniform(-1, 1, np.shape(x))) if is_real else x
 
     for who in IDS:
-        answer = question.solve(*map(nudged, week.data(question, who).values()))
+        answer = question.solve(**{k: nudged(x) for k, x in week.data(question, who).items()})
         assert marked(name, who, answer).points == question.points, who

@@ -10,6 +10,7 @@ import nbformat
 import pytest
 
 from bandit_course import handins
+from bandit_course.homework.week import Week
 from bandit_lib.homework import Dice, Part, Sheet
 from bandit_lib.homework.questions import data_for, fingerprint
 
@@ -104,6 +105,9 @@ def test_a_private_question_travels_without_its_solution(command):
     ("old", "new", "cause"),
     [
         ("1, 2,", "1, HELPER,", "mine would fail in a notebook, with NameError"),
+        ("def mine(R)", "def mine(X)", "unexpected keyword argument 'R'.*data by name"),
+        (", places=4", "", "does not fit its parts.*whole numbers.*places and length"),
+        ("np.mean(R)", "np.mean(R) if R[0] < 4 else np.inf", "at least for some IDs"),
         ("dice.normal", "np.random.default_rng().normal", "mine changes each time"),
         ("=4)}", "=4)}, {'Sum.': lambda R: {'sum': R.sum()}}", "slip of mine fails, with KeyError"),
         ("=4)}", "=4)}, {'All.': lambda R: {'mean': R}}", "slip of mine fails, with ValueError"),
@@ -113,6 +117,31 @@ def test_a_question_that_would_fail_later_is_refused_at_once(command, old, new, 
     Path("private.py").write_text(PRIVATE.replace(old, new), encoding="utf-8")
     with pytest.raises(SystemExit, match=cause):
         command("homework", "set", "private.py", "--out", "week")
+
+
+def test_a_solution_takes_its_data_by_name(command):
+    module = PRIVATE.replace('{"R": ', '{"unused": 100, "R": ').replace(
+        "mine(R)", "mine(R, unused)"
+    )
+    Path("private.py").write_text(module, encoding="utf-8")
+    command("homework", "set", "private.py", "--out", "week")
+    own = done(Path("week/handout.ipynb"), "s1", lambda code: code.replace(": ...", ": R.mean()"))
+    Path("s1.ipynb").write_bytes(saved(own))
+    Path("s2.ipynb").write_bytes(saved(done(Path("week/key.ipynb"), "s2")))
+    command("homework", "mark", "week", ".")
+    assert totals("week/marks.csv") == {"s1": ("2", ""), "s2": ("2", "")}
+
+
+def test_data_that_the_solution_fails_on_cost_only_their_own_row(command, week, monkeypatch):
+    for who in ("s1", "s2"):
+        Path(f"{who}.ipynb").write_bytes(saved(done(week / "key.ipynb", who)))
+    answer = Week.answer
+    monkeypatch.setattr(
+        Week, "answer", lambda w, q, who: 1 / 0 if who == "s1" else answer(w, q, who)
+    )
+    command("homework", "mark", "week", ".")
+    note = f"Not marked: the solution of {UCB} fails on this ID's data. division by zero"
+    assert totals("week/marks.csv") == {"s1": ("", note), "s2": ("4", "")}
 
 
 @pytest.mark.parametrize(
