@@ -3,7 +3,7 @@
 import dis
 import inspect
 import zlib
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from typing import Any
 
@@ -28,6 +28,24 @@ def outside(method: Any) -> dict[str, Any]:
     found = inspect.getclosurevars(method)
     names = {op.argval for op in dis.get_instructions(method) if op.opname == "LOAD_GLOBAL"}
     return {name: x for name, x in found.globals.items() if name in names} | dict(found.nonlocals)
+
+
+def reassigned(kind: type) -> dict[str, Any]:
+    """Return the outside variables that a class assigns and uses, each with a method that uses it.
+
+    A line such as `calls += 1` is no use of the variable, so a mere tally is left out.
+    """
+    assigned: set[str] = set()
+    used: dict[str, Any] = {}
+    for method in filter(inspect.isfunction, class_body(kind).values()):
+        lines: dict[str, set[tuple[str, int | None]]] = defaultdict(set)
+        for op in dis.get_instructions(method):
+            action, _, scope = op.opname.partition("_")
+            if scope == "GLOBAL" or (scope == "DEREF" and op.argval in method.__code__.co_freevars):
+                lines[action].add((op.argval, op.positions and op.positions.lineno))
+        assigned |= {name for name, _line in lines["STORE"]}
+        used |= {name: method for name, _line in lines["LOAD"] - lines["STORE"]}
+    return {name: method for name, method in used.items() if name in assigned}
 
 
 def parts(thing: Any) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .looking import class_body, outside, reach, snapshot
+from .looking import class_body, outside, reach, reassigned, snapshot
 from .protocols import Agent, OneRunAgent, State
 
 
@@ -36,8 +36,10 @@ class SharedMemory:
     def __init__(self, *owners: object) -> None:
         """Note what an agent and a bandit hold, before their `start` can make anything afresh."""
         self._shared: list[tuple[str, Any]] = []
+        self._variables: dict[str, Any] = {}
         for owner in [owner for owner in owners if class_body(type(owner))]:
             name = type(owner).__name__
+            self._variables |= reassigned(type(owner))
             self._shared += reach(name, type(owner)).values()
             self._shared += [x for x in reach(name, owner).values() if isinstance(x[1], np.ndarray)]
 
@@ -46,12 +48,14 @@ class SharedMemory:
         shared = self._shared
         if len(players := getattr(state, "players", [])):
             kind = type(players[0])
+            self._variables |= reassigned(kind)
             others = reach("", players[1] if len(players) > 1 else kind)
             shared += [x for key, x in reach(kind.__name__, players[0]).items() if key in others]
             chosen, taught = (outside(getattr(kind, name, None)) for name in ("select", "update"))
             for name in chosen.keys() & taught.keys():  # a mere log is not needed by both
                 shared += reach(name, chosen[name]).values()
         self._watched = [(path, thing, snapshot(thing, 1)) for path, thing in shared]
+        self._values = {n: snapshot(outside(m).get(n), 1) for n, m in self._variables.items()}
 
     def check(self) -> None:
         """Raise if any of it has changed."""
@@ -59,9 +63,16 @@ class SharedMemory:
             if (now := snapshot(thing, 1)) != before:
                 if isinstance(thing, type):
                     path += next(key for key in now | before if now.get(key) != before.get(key))
-                raise ValueError(
-                    f"{path} changes, but it is shared: every run, and every later experiment, has "
-                    "the same one. Make it afresh in __init__, as in self.Q = np.zeros(k), and not "
-                    "in the class body, a default argument or a global. (In a class with a start "
-                    "method, it belongs in the State that start returns.)"
-                )
+                _refuse_shared(path)
+        for name, method in self._variables.items():
+            if snapshot(outside(method).get(name), 1) != self._values[name]:
+                _refuse_shared(name)
+
+
+def _refuse_shared(path: str) -> None:
+    raise ValueError(
+        f"{path} changes, but it is shared: every run, and every later experiment, has the same "
+        "one. Make it afresh in __init__, as in self.Q = np.zeros(k), and not in the class body, a "
+        "default argument or a global. (In a class with a start method, it belongs in the State "
+        "that start returns.)"
+    )

@@ -11,6 +11,7 @@ import bandit_lib as bl
 
 TESTBED = bl.GaussianBandit()
 TABLE = np.zeros(10)
+steps_taken = 0
 
 
 class Learner:
@@ -69,6 +70,27 @@ class ForgetsSelf(Learner):
         TABLE[action] += reward
 
 
+class Decaying(Learner):
+    def select(self):
+        return self.rng.integers(10) if self.rng.random() < 1 / (1 + steps_taken) else 0
+
+    def update(self, action, reward):
+        global steps_taken
+        steps_taken += 1
+
+
+def averaging():
+    n = 0
+
+    class Averaging(Learner):
+        def update(self, action, reward):
+            nonlocal n
+            n += 1
+            self.Q[action] += (reward - self.Q[action]) / n
+
+    return Averaging
+
+
 class Pooled(bl.EpsilonGreedy):
     totals = np.zeros(10)
 
@@ -88,6 +110,8 @@ class Pooled(bl.EpsilonGreedy):
         (Late, r"Late.seen\['wins'\]"),
         (Wrapping, "Wrapping.*Q"),
         (ForgetsSelf, "TABLE"),
+        (Decaying, "steps_taken"),
+        (averaging(), "^n"),
         (Pooled(0.1), "Pooled.totals"),
     ],
 )
@@ -115,6 +139,19 @@ def test_a_bandit_that_wears_out_its_own_table_is_named():
 
     with pytest.raises(ValueError, match="Fading.table changes"):
         bl.simulate(bl.UCB(1), Fading(), runs=3, steps=5)
+
+
+def test_a_tally_outside_the_class_is_legal():
+    calls = 0
+
+    class Tallying(Learner):
+        def select(self):
+            nonlocal calls
+            calls += 1
+            return 0
+
+    bl.simulate(Tallying, TESTBED, runs=3, steps=20)
+    assert calls == 60
 
 
 def test_constants_defaults_and_logs_are_legal():
