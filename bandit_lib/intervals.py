@@ -23,12 +23,12 @@ class LogEstimate(Estimate):
     interval: tuple[float, float] = (-math.inf, math.inf)  #: Low and high, at 95%.
     caution: str = ""  #: Why the log alone cannot bound the answer, if it cannot.
 
-    def __format__(self, spec: str) -> str:
+    def _text(self, spec: str) -> str:
         low, high = self.interval
         has_error = self.sem > 1e-12 * abs(self.mean)  # "± 0" would claim certainty
         error = self.sem if has_error else (high - low) / 4 if high - low < math.inf else 0
         digits = "+" * spec.startswith("+") + Estimate(self.mean, error).digits(spec.lstrip("+"))
-        value = super().__format__(spec) if has_error else format(self.mean, digits)
+        value = super()._text(spec) if has_error else format(self.mean, digits)
         ends = " to ".join(
             f"{end:{digits}}" if math.isfinite(end) else f"{end}" for end in (low, high)
         )
@@ -64,7 +64,7 @@ def bounded(
             mean, sem = estimate(np.append(y, imagined))
             room = min(room, mean + Z * sem + unseen * max(room, 0))
         ends.append(origin + sign * room)
-    found.interval = min(ends[0], found.mean), max(ends[1], found.mean)
+    found.interval = min(ends[0], found.mean, largest), max(ends[1], found.mean, smallest)
     if math.isinf(largest - smallest):
         what = "every reward is the same" if paid.any() else "no reward at all"
         found.caution = f"{what}, so the log cannot bound the value: give largest="
@@ -77,6 +77,11 @@ def bounded(
         found.caution = f"no matching row stands for about {unseen:.0%} of the log"
     elif ends[0] <= smallest and ends[1] >= largest:
         found.caution = "too few rows match, so the log cannot bound the value"
+    elif not smallest <= found.mean <= largest:
+        found.caution = (
+            f"the estimate is outside the rewards' range of {smallest:g} to {largest:g}, so too "
+            "few rows match or some were left out"
+        )
     return found
 
 

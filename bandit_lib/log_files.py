@@ -61,7 +61,8 @@ def _readings(column: Any) -> dict[str, dict[str, float]]:
         currencies.update(CURRENCY.findall(plain))
         if len(currencies) > 1:
             _refuse(column, column == text, "is in another currency than the rows above")
-        plain = CURRENCY.sub("", TRUTHS.get(plain, plain))
+        plain, is_money = CURRENCY.subn("", TRUTHS.get(plain, plain))
+        plain = "0" if is_money and plain == "-" else plain  # Excel's accounting format
         plain = re.sub(r"^\((.*)\)$", r"-\1", plain)  # a loss, as accountants write it
         scale, plain = 100 if plain.endswith("%") else 1, plain.removesuffix("%").rstrip()
         found[text] = {

@@ -62,7 +62,8 @@ def inverse_propensity(
             "Either it needs arms that had no chance in some rows, or the propensities are too high"
         )
     limits = reward_range(R, smallest, largest)
-    return bounded(Y, R[c > 0], limits, heaviest_weight(p, c), unseen_share(weights))
+    found = bounded(Y, R[c > 0], limits, heaviest_weight(p, c), unseen_share(weights))
+    return _wary_of_only_clicks(found, R)
 
 
 def replay(
@@ -90,15 +91,22 @@ def replay(
         cause = f"it shows {k} arms, each with propensity {p[0]:g}"
     # Half the G statistic. Equal chances exceed this limit less than once in a million logs.
     elif counts @ np.log(counts * (claimed / n)) > 20 + 1.5 * claimed:
-        found = reprlib.repr(counts.tolist())
-        cause = f"arms of propensity {p[0]:g} would not be pulled {found} times"
+        pulls = reprlib.repr(counts.tolist())
+        cause = f"arms of propensity {p[0]:g} would not be pulled {pulls} times"
     else:
         _refuse_heavy_weights(A, np.full(n, 1 / claimed), c)
-        return bounded(R[c > 0], R[c > 0], reward_range(R, smallest, largest))
+        found = bounded(R[c > 0], R[c > 0], reward_range(R, smallest, largest))
+        return _wary_of_only_clicks(found, R)
     raise ValueError(
         f"replay needs a uniform log, but {cause}. Use inverse_propensity, with the probability "
         "that each row's arm really had"
     )
+
+
+def _wary_of_only_clicks(found: LogEstimate, R: Floats) -> LogEstimate:
+    if (R == 1).all():
+        found.caution = "every reward is 1: the log must also hold the rows that earned nothing"
+    return found
 
 
 def _refuse_heavy_weights(A: NDArray[np.str_], p: Floats, c: Floats) -> None:

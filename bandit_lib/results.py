@@ -1,8 +1,9 @@
 """What an experiment measured, always with its standard error."""
 
 import math
+import re
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +24,10 @@ class Estimate(NamedTuple):
     sem: float
 
     def __format__(self, spec: str) -> str:
+        is_padding = re.fullmatch(r"(.?[<>^])?[1-9]\d*", spec)
+        return format(self._text(""), spec) if is_padding else self._text(spec)
+
+    def _text(self, spec: str) -> str:
         sign = "+" if spec.startswith("+") else ""
         spec = self.digits(spec.removeprefix(sign))
         error = "" if math.isnan(self.sem) else f" ± {self.sem:{spec}}"
@@ -41,6 +46,16 @@ class Estimate(NamedTuple):
 
     def __repr__(self) -> str:
         return format(self)
+
+    def __add__(self, other: object) -> NoReturn:
+        # As a tuple, it would be joined or repeated.
+        raise TypeError("an Estimate is a mean and its error: calculate with .mean or .sem")
+
+    def __mul__(self, other: object) -> NoReturn:
+        self.__add__(other)
+
+    def __rmul__(self, other: object) -> NoReturn:
+        self.__add__(other)
 
 
 def estimate(samples: ArrayLike) -> Estimate:

@@ -87,6 +87,8 @@ def expect_number(
     part: str = "",
 ) -> None:
     """Require a number within `tolerance`. `mistakes` holds the numbers that known slips give."""
+    if any(isinstance(wrong, str) for wrong in (mistakes or {}).values()):
+        raise TypeError("mistakes maps each cause to its number, as in {'Why.': 0.5}")
     value = read_number(answer, part=part)
     if abs(value - expected) <= tolerance:
         return

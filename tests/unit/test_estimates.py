@@ -18,11 +18,19 @@ import bandit_lib as bl
         (1234.6, 123.4, "", "1235 ± 123"),
         (0.1 + 0.2, 1e-17, "", "0.3000 ± 0.0000"),
         (0.00046, math.nan, "", "0.0004600"),
+        (1.3, 0.0996, ">13", "  1.30 ± 0.10"),
         (-0.001, 0.304, ".1f", "0.0 ± 0.3"),
     ],
 )
 def test_digits(mean, sem, spec, text):
     assert format(bl.Estimate(mean, sem), spec) == text
+
+
+def test_an_estimate_is_not_joined_or_repeated_as_a_tuple():
+    found = bl.Estimate(0.5, 0.1)
+    for slip in (lambda: found * 100, lambda: 100 * found, lambda: found + found):
+        with pytest.raises(TypeError, match="calculate with .mean"):
+            slip()
 
 
 def test_a_table_of_click_rates_shows_them():

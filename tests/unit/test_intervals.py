@@ -45,6 +45,17 @@ def test_a_log_that_cannot_bound_the_value_says_so(estimator):
 
 
 @both
+def test_a_log_of_nothing_but_clicks_is_questioned(estimator):
+    assert "every reward is 1" in repr(estimator(ARMS, np.ones(1000), 0.1, 0))
+
+
+def test_an_estimate_that_no_policy_could_earn_says_so():
+    found = bl.inverse_propensity(["a"] * 30 + ["b"] * 10, [1] * 30 + [0] * 10, 0.5, "a")
+    assert found.mean == 1.5 and found.interval[0] <= 1
+    assert "outside the rewards' range of 0 to 1" in repr(found)
+
+
+@both
 def test_costs_mirror_gains(estimator):
     R = np.random.default_rng(0).exponential(size=1000) * (np.arange(1000) < 90)
     low, high = estimator(ARMS, R, 0.1, 0).interval
