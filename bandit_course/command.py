@@ -161,6 +161,9 @@ def _progress(options: argparse.Namespace) -> None:
     if csv not in (None, "-") and not csv.lower().endswith(".csv"):
         problem = _("--csv takes a .csv file, and got {word}. Put the folders before it.")
         raise Refusal(problem.format(word=csv))
+    if csv not in (None, "-") and not reports.may_replace(Path(csv)):
+        problem = _("{file} is not a progress report, and is left alone. Name another file.")
+        raise Refusal(problem.format(file=csv))
     route = None if options.route is None else _route(options.route)
     found, strays = handins.find(options.paths or [str(default_folder())])
     if len(found) == 1 and found[0].folder:

@@ -58,7 +58,8 @@ class Edition:
     @cached_property
     def _originals(self) -> list[Chapter]:
         if not self.folder.is_dir():
-            raise Refusal(_("There is no folder {folder}.").format(folder=self.folder))
+            problem = _("There is no folder {folder} to take notebooks from. Name one with --from.")
+            raise Refusal(problem.format(folder=self.folder))
         found = []
         for path in notebooks_in(self.folder):
             try:

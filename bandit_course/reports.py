@@ -1,5 +1,7 @@
 """Progress set out for one learner, for a class, and for a spreadsheet."""
 
+from pathlib import Path
+
 from bandit_lib.course.language import N_, _
 
 from .attempts import Standing
@@ -71,6 +73,12 @@ def spreadsheet(learners: list[Progress], exercises: Catalogue) -> Rows:
         words = [label and f"exercise {printable(label)}", as_text(" ".join(p.notes))]
         counts = _counts(p, exercises, list(Standing))
         yield [as_text(p.name), *counts, *words, *map(p.standing, exercises)]
+
+
+def may_replace(path: Path) -> bool:
+    """Tell whether a file is absent, empty or an earlier `spreadsheet`, and so not a gradebook."""
+    start = path.read_bytes()[:12] if path.exists() else b""
+    return not start or b"folder" in start
 
 
 def _counts(progress: Progress, exercises: Catalogue, standings: list[Standing]) -> list[int]:

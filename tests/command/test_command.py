@@ -42,13 +42,23 @@ def test_a_failed_write_leaves_no_part_of_a_file(command, tmp_path, monkeypatch)
     def full(_file):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    Path("marks.csv").write_text("old")
+    Path("marks.csv").write_text("folder,old")
     monkeypatch.setattr(os, "fsync", full)
     for words in (["copy"], ["progress", "--csv", "marks.csv"]):
         with pytest.raises(SystemExit, match="No space left"):
             command(*words)
     assert [path.name for path in tmp_path.rglob("*") if path.is_file()] == ["marks.csv"]
-    assert Path("marks.csv").read_text() == "old"
+    assert Path("marks.csv").read_text() == "folder,old"
+
+
+def test_a_progress_report_replaces_only_an_earlier_one(command):
+    command("copy")
+    for _ in range(2):
+        assert "Wrote" in command("progress", "--csv", "progress.csv")
+    Path("marks.csv").write_text("id,total")
+    with pytest.raises(SystemExit, match="marks.csv is not a progress report"):
+        command("progress", "--csv", "marks.csv")
+    assert Path("marks.csv").read_text() == "id,total"
 
 
 @pytest.mark.parametrize(
