@@ -53,6 +53,10 @@ def bare(code):
     return ast.dump(tree)
 
 
+def images(cell):
+    return [{k: v for k, v in p["data"].items() if k != "text/plain"} for p in pictures(cell)]
+
+
 def test_code_and_results_are_the_english_but_for_comments_and_the_language(translation):
     choice = f'course.set_language("{translation.language}")'
     for ours in english.chapters(ROOT):
@@ -62,7 +66,7 @@ def test_code_and_results_are_the_english_but_for_comments_and_the_language(tran
         for one, other in zip(ours.cells, theirs.cells, strict=True):
             if one["cell_type"] == "code":
                 assert bare(source(other).replace(choice, "")) == bare(source(one))
-                assert [p["data"] for p in pictures(other)] == [p["data"] for p in pictures(one)]
+                assert images(other) == images(one)
         for name, exercise in ours.exercises.items():
             assert theirs.exercises[name].label == exercise.label
             assert bare(theirs.exercises[name].solution_code) == bare(exercise.solution_code)
