@@ -125,14 +125,19 @@ def _take_suffix(following: Sequence[Token]) -> str:
     return ""
 
 
+def _code(_renderer: Any, tokens: Sequence[Token], i: int, *_: Any) -> str:
+    code = highlight(tokens[i].content, tokens[i].info.strip())
+    return f'<pre class="scrolls"><code>{code}</code></pre>\n'
+
+
 @cache
 def _parser() -> MarkdownIt:
-    # As Markup, the code would escape the tags that the parser adds round it.
-    options = {"highlight": lambda code, language, _attributes: str(highlight(code, language))}
-    parser = MarkdownIt("commonmark", options).enable("table")
+    parser = MarkdownIt("commonmark").enable("table")
     parser.use(dollarmath_plugin, allow_labels=False, double_inline=True)
     for kind in ("math_inline", "math_inline_double", "math_block"):
         parser.add_render_rule(kind, _formula)
+    for kind in ("fence", "code_block"):
+        parser.add_render_rule(kind, _code)
     parser.add_render_rule("table_open", lambda *_: '<div class="table scrolls"><table>')
     parser.add_render_rule("table_close", lambda *_: "</table></div>")
     return parser

@@ -6,6 +6,7 @@ import json
 import linecache
 import os
 import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
@@ -24,6 +25,7 @@ GRACE_SECONDS = 30  # beyond a check's own limit, for an answer that the check c
 Allow = Callable[[float], None]  # asks the page to end this worker after so many seconds
 
 os.environ |= {"TQDM_DISABLE": "1", "JOBLIB_MULTIPROCESSING": "0"}
+warnings.filterwarnings("ignore", "tqdm:disabling monitor")  # the browser has no threads
 
 
 class _Printed(io.StringIO):
