@@ -51,6 +51,9 @@ class Translation:
             with path.open("rb") as file:
                 saved[path.stem] = pofile.read_po(file, language, abort_invalid=True)
         known = {key(m): m for catalogue in saved.values() for m in catalogue if m.id}
+        for message in known.values():
+            # Babel reads its own note of the old English as a translator's, which it would keep.
+            message.user_comments = [c for c in message.user_comments if not c.startswith("|")]
         self.catalogues = {}
         for name, template in (templates or english.templates(root)).items():
             catalogue = saved.get(name) or self._empty()

@@ -134,6 +134,7 @@ def test_an_edit_is_stale_until_it_is_translated_or_marked_pending(checkout):
     refresh(checkout, "zh", mark_pending=True)
     marked = refresh(checkout, "zh")
     assert about_the_edit(marked) == []
+    assert "three restaurants" not in (marked.folder / "00_start.po").read_text(encoding="utf-8")
     opening = source(translated(marked, english.chapters(checkout)[0]).cells[0])
     assert "You have eaten at four restaurants" in opening
     assert f"never find out. {marked.done[english.PENDING]}" in opening
