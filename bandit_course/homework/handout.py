@@ -31,8 +31,9 @@ def notebook(week: Week, with_solutions: bool) -> Notebook:
     for number, question in enumerate(week.questions, 1):
         cells += _setting(week, number, question)
         cells += _solution(week, question) if with_solutions else [_stub(question)]
+    heading = _("Before you hand in")
     closing = _("Run this cell last. It lists what is still unanswered.")
-    cells.append(new_markdown_cell(f"## {_('Before you hand in')}\n\n{closing}"))
+    cells.append(new_markdown_cell(f"## {heading}\n\n{closing}"))
     cells.append(new_code_cell("sheet.summary()"))
     assign_ids(cells)
     return new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
@@ -46,7 +47,7 @@ def _opening(week: Week) -> str:
     prints = {q.name: fingerprint(partial(week.data, q)) for q in week.questions}
     return "\n".join(
         [
-            f"# {_('Type your student ID between the quotes, and run this cell.')}",
+            "# " + _("Type your student ID between the quotes, and run this cell."),
             'student_id = "..."',
             "",
             _IMPORTS,
@@ -85,7 +86,7 @@ def _setting(week: Week, number: int, question: Question) -> list[Cell]:
         _try(question, lambda: data_for(make, question.name, week.code, "a"))
         parts = ", ".join(f'"{k}": homework.Part{tuple(p)}' for k, p in question.parts.items())
         adding = f'sheet.add("{question.name}", make_data, {{{parts}}})'
-        code = "\n".join([f"# {_('Run this cell as it is.')}", maker, "", adding])
+        code = "\n".join(["# " + _("Run this cell as it is."), maker, "", adding])
         cells.append(new_code_cell(code, metadata={"jupyter": {"source_hidden": True}}))
     names = list(_try(question, lambda: week.data(question, "a")))
     target = ", ".join(names) if names[1:] else f"({names[0]},)"

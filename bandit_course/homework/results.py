@@ -27,6 +27,7 @@ _PAGE = """<!doctype html>
 body {{ margin: 2rem auto; max-width: 46rem; padding: 0 1rem; }}
 table {{ border-collapse: collapse; width: 100%; }}
 td, th {{ border-bottom: 1px solid #8888; padding: 0.3rem 0.6rem; text-align: left; }}
+th, td:last-child {{ white-space: nowrap; }}
 </style>
 <h1>{title}</h1>
 {body}

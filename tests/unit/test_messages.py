@@ -55,3 +55,12 @@ def test_no_message_is_built_before_it_is_translated(path):
             assert not isinstance(node.args[0], ast.JoinedStr | ast.BinOp), ast.unparse(node)
         if isinstance(node, ast.Name) and node.id == "_":
             assert isinstance(node.ctx, ast.Load), f"line {node.lineno} hides the function `_`"
+
+
+def test_babel_finds_every_message():
+    """Before Python 3.12, it does not look inside an f-string."""
+    for folder in ("bandit_lib", "bandit_course", "chapters/judges", "chapters/homework", "docs"):
+        for path in (ROOT / folder).rglob("*.py"):
+            calls = [n for n in ast.walk(ast.parse(path.read_bytes())) if isinstance(n, ast.Call)]
+            said = [c.args[0] for c in calls if ast.unparse(c.func) in ("_", "N_", "ngettext")]
+            assert {text.value for text in said if isinstance(text, ast.Constant)} <= marked(path)
