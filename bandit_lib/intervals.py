@@ -8,6 +8,7 @@ Agresti and Coull (1998), or one once rewards are many.
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import validate
 from .protocols import Floats
@@ -37,8 +38,10 @@ class LogEstimate(Estimate):
 
 def bounded(
     Y: Floats,
-    paid: Floats,
-    limits: tuple[float, float, bool, bool],
+    R: Floats,
+    matches: NDArray[np.bool_],
+    smallest: float | None,
+    largest: float | None,
     weight: float | None = None,
     unseen: float = 0,
 ) -> LogEstimate:
@@ -46,12 +49,16 @@ def bounded(
 
     Args:
         Y: The rows' weighted rewards, or their plain rewards if there is no `weight`.
-        paid: The rewards of the rows that match the policy.
-        limits: What `reward_range` returned.
+        R: The rewards of all the log's rows.
+        matches: Which of those rows match the policy.
+        smallest: The smallest possible reward, if it was stated.
+        largest: The largest.
         weight: The heaviest weight that a row could have.
         unseen: The share of the log for which no matching row stands.
     """
-    found, (smallest, largest, *stated) = LogEstimate(*estimate(Y)), limits
+    stated = smallest is not None, largest is not None
+    smallest, largest = _reward_range(R, smallest, largest)
+    found, paid = LogEstimate(*estimate(Y)), R[matches]
     origin = 0 if weight else float(np.median(Y))  # what an unremarkable row holds
     ends = []
     for sign, limit, is_stated in zip((-1, 1), (smallest, largest), stated, strict=True):
@@ -65,7 +72,9 @@ def bounded(
             room = min(room, mean + Z * sem + unseen * max(room, 0))
         ends.append(origin + sign * room)
     found.interval = min(ends[0], found.mean, largest), max(ends[1], found.mean, smallest)
-    if math.isinf(largest - smallest):
+    if (R == 1).all():
+        found.caution = "every reward is 1: the log must also hold the rows that earned nothing"
+    elif math.isinf(largest - smallest):
         what = "every reward is the same" if paid.any() else "no reward at all"
         found.caution = f"{what}, so the log cannot bound the value: give largest="
     elif not paid.any():
@@ -94,10 +103,8 @@ def _imagined(gains: Floats, limit: float, is_stated: bool) -> Floats:
     return np.full(1 if len(gains) > MANY else 2, limit, float)
 
 
-def reward_range(
-    R: Floats, smallest: float | None, largest: float | None
-) -> tuple[float, float, bool, bool]:
-    """Return the smallest and the largest possible reward, and whether each was stated."""
+def _reward_range(R: Floats, smallest: float | None, largest: float | None) -> tuple[float, float]:
+    """Return the smallest and the largest possible reward."""
     low, high = float(R.min()), float(R.max())
     if high == 1 and np.isin(R, (0, 1)).all():
         below, above = 0.0, 1.0
@@ -111,7 +118,7 @@ def reward_range(
         below = validate.number("smallest, given the log's rewards,", smallest, high=low)
     if largest is not None:
         above = validate.number("largest, given the log's rewards,", largest, low=high)
-    return below, above, smallest is not None, largest is not None
+    return below, above
 
 
 def heaviest_weight(p: Floats, c: Floats) -> float:

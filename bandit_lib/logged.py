@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import validate
 from .columns import check_rows, read_names, read_numbers
-from .intervals import LogEstimate, bounded, heaviest_weight, reward_range, unseen_share
+from .intervals import LogEstimate, bounded, heaviest_weight, unseen_share
 from .protocols import Floats
 
 
@@ -61,9 +61,7 @@ def inverse_propensity(
             f"the rows that match the policy stand for only {weights.mean():.0%} of the log. "
             "Either it needs arms that had no chance in some rows, or the propensities are too high"
         )
-    limits = reward_range(R, smallest, largest)
-    found = bounded(Y, R[c > 0], limits, heaviest_weight(p, c), unseen_share(weights))
-    return _wary_of_only_clicks(found, R)
+    return bounded(Y, R, c > 0, smallest, largest, heaviest_weight(p, c), unseen_share(weights))
 
 
 def replay(
@@ -95,18 +93,11 @@ def replay(
         cause = f"arms of propensity {p[0]:g} would not be pulled {pulls} times"
     else:
         _refuse_heavy_weights(A, np.full(n, 1 / claimed), c)
-        found = bounded(R[c > 0], R[c > 0], reward_range(R, smallest, largest))
-        return _wary_of_only_clicks(found, R)
+        return bounded(R[c > 0], R, c > 0, smallest, largest)
     raise ValueError(
         f"replay needs a uniform log, but {cause}. Use inverse_propensity, with the probability "
         "that each row's arm really had"
     )
-
-
-def _wary_of_only_clicks(found: LogEstimate, R: Floats) -> LogEstimate:
-    if (R == 1).all():
-        found.caution = "every reward is 1: the log must also hold the rows that earned nothing"
-    return found
 
 
 def _refuse_heavy_weights(A: NDArray[np.str_], p: Floats, c: Floats) -> None:
