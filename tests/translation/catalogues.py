@@ -44,7 +44,7 @@ class _Undated(Catalog):
 
 
 class Translation:
-    def __init__(self, root, language, templates=None):
+    def __init__(self, root, language):
         self.root, self.language, self.folder = root, language, root / "chapters" / language
         saved = {}
         for path in self.folder.glob("*.po"):
@@ -55,7 +55,7 @@ class Translation:
             # Babel reads its own note of the old English as a translator's, which it would keep.
             message.user_comments = [c for c in message.user_comments if not c.startswith("|")]
         self.catalogues = {}
-        for name, template in (templates or english.templates(root)).items():
+        for name, template in english.templates(root).items():
             catalogue = saved.get(name) or self._empty()
             for message in template:  # a passage may have moved from another catalogue
                 if key(message) in known and key(message) not in catalogue:
@@ -67,7 +67,6 @@ class Translation:
                     message.flags.add("pending")
                 if before and before.fuzzy:  # Babel would take a second update for approval
                     message.flags.add("fuzzy")
-                    message.previous_id = before.previous_id
             self.catalogues[name] = catalogue
         self.done = {key(m): forms(m)[0] for _, m in self if state(m) == "done"}
 
