@@ -7,7 +7,7 @@ from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
-from bandit_lib.course.language import _, set_language, translations
+from bandit_lib.course.language import _, languages, set_language
 
 from . import handins, launching, outline, reports
 from .copying import copy_chapters
@@ -25,7 +25,7 @@ def main(arguments: list[str] | None = None) -> None:
     """Run a command, by default `open`."""
     words = sys.argv[1:] if arguments is None else arguments
     chooser = argparse.ArgumentParser("bandit-course", add_help=False, allow_abbrev=False)
-    chooser.add_argument("--language", choices=_languages())
+    chooser.add_argument("--language", choices=languages())
     chosen, words = chooser.parse_known_args(words)  # first, so that the help can be in it
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help")):
         words = ["open", *words]
@@ -82,8 +82,9 @@ def _parser() -> argparse.ArgumentParser:
     steps = _add_homework(homework)
 
     does = _("the language of the notebooks and messages; a folder remembers it")
+    installed = languages()
     for command in (parser, *commands.choices.values(), *steps):
-        command.add_argument("--language", choices=_languages(), help=does)
+        command.add_argument("--language", choices=installed, help=does)
     release, does = f"bandit-course {version('bandit-course')}", _("show the version, and stop")
     for command in (parser, *commands.choices.values()):
         command.add_argument("--version", action="version", version=release, help=does)
@@ -113,10 +114,6 @@ def _add_homework(parser: argparse.ArgumentParser) -> list[argparse.ArgumentPars
         run=lambda o: _say(*mark_week(o.week, o.paths, o.roster, o.csv, o.language))
     )
     return [listing, setting, marking]
-
-
-def _languages() -> list[str]:
-    return ["en", *translations()]
 
 
 def _folder(options: argparse.Namespace) -> Path:
@@ -158,10 +155,11 @@ def _update(options: argparse.Namespace) -> None:
 
 def _progress(options: argparse.Namespace) -> None:
     csv = options.csv
-    if csv not in (None, "-") and not csv.lower().endswith(".csv"):
+    file = None if csv in (None, "-") else Path(csv)
+    if file and not csv.lower().endswith(".csv"):
         problem = _("--csv takes a .csv file, and got {word}. Put the folders before it.")
         raise Refusal(problem.format(word=csv))
-    if csv not in (None, "-") and not reports.may_replace(Path(csv)):
+    if file and not reports.may_replace(file):
         problem = _("{file} is not a progress report, and is left alone. Name another file.")
         raise Refusal(problem.format(file=csv))
     route = None if options.route is None else _route(options.route)
@@ -172,8 +170,9 @@ def _progress(options: argparse.Namespace) -> None:
     learners = list(map(read_progress, found))
     exercises = {name: catalogue()[name] for name in route} if route else exercises_of(learners)
     if learners and csv:
-        write_csv(reports.spreadsheet(learners, exercises), None if csv == "-" else Path(csv))
-        _say(*([] if csv == "-" else [_("Wrote {file}").format(file=csv)]))
+        write_csv(reports.spreadsheet(learners, exercises), file)
+        if file:
+            _say(_("Wrote {file}").format(file=csv))
     elif learners[1:]:
         print(reports.whole_class(learners, exercises))
     elif learners:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from bandit_lib.course.language import _, translations
+from bandit_lib.course.language import _, languages
 
 from . import edition
 from .edition import Edition, Refusal
@@ -59,7 +59,7 @@ def _language_in(folder: Path) -> str:
         with suppress(OSError), path.open("rb") as file:
             chosen = re.search(rb'course\.set_language\(\\"(\w+)', file.read(100_000))
             found[chosen[1].decode() if chosen else "en"] += 1
-    return max(["en", *translations()], key=found.__getitem__)
+    return max(languages(), key=found.__getitem__)
 
 
 def default_folder() -> Path:

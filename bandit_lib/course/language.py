@@ -20,7 +20,12 @@ def set_language(language: str) -> None:
         with found[language].open("rb") as file:
             _catalogue = gettext.GNUTranslations(file)
     else:
-        raise ValueError(validate.complaint("language", f"one of {['en', *found]}", language))
+        raise ValueError(validate.complaint("language", f"one of {languages()}", language))
+
+
+def languages() -> list[str]:
+    """Return the code of each installed language, English first."""
+    return ["en", *translations()]
 
 
 def translations() -> dict[str, Traversable]:

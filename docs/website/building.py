@@ -9,7 +9,7 @@ from babel import Locale
 
 from bandit_course import edition
 from bandit_course.files import write_whole
-from bandit_lib.course.language import set_language, translations
+from bandit_lib.course.language import languages, set_language
 
 from . import frames, interpreter, scripts
 from .cache import BuildError, Files, content, digest
@@ -25,7 +25,7 @@ def build(folder: Path, draw: Sequence[str] | None = None) -> None:
     if unknown := set(draw or ()) - {chapter.number for chapter in chapters}:
         raise BuildError(f"There is no chapter {min(unknown)}. Give two digits, such as 06.")
     _written_before(folder)  # refuse before the slow part
-    languages = list(map(_language, ["en", *translations()]))
+    editions = list(map(_language, languages()))
     static, files = scripts.static()
     wheel = interpreter.wheel()
     python, runtime = interpreter.runtime(wheel)
@@ -33,8 +33,8 @@ def build(folder: Path, draw: Sequence[str] | None = None) -> None:
     download = f"downloads/{digest(wheel)}/{wheel.name}"
     files |= runtime | pictures | {download: wheel, ".nojekyll": b""}
     with typesetter() as typeset:
-        shared = Shared(languages, typeset, widgets, static, python, download)
-        for language in languages:
+        shared = Shared(editions, typeset, widgets, static, python, download)
+        for language in editions:
             set_language(language.tag)
             files |= Pages(language, shared).files()
     write(folder, files)
