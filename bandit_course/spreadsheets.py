@@ -21,12 +21,16 @@ _NOT_TEXT = re.compile(rf"[\W\d]|(true|false)$|({_MONTH})\W*\d[\W\d]*$", re.IGNO
 def write_csv(rows: Rows, path: Path | None) -> None:
     """Write a file, or print if there is no path. Pass a user's words through `as_text` first."""
     if path:
-        write_whole(path, as_csv(rows).encode("utf-8-sig"))  # Excel needs the mark
+        write_whole(path, csv_file(rows))
     else:
-        sys.stdout.buffer.write(as_csv(rows).encode())
+        sys.stdout.buffer.write(_as_csv(rows).encode())
 
 
-def as_csv(rows: Rows) -> str:
+def csv_file(rows: Rows) -> bytes:
+    return _as_csv(rows).encode("utf-8-sig")  # Excel needs the mark
+
+
+def _as_csv(rows: Rows) -> str:
     text = io.StringIO()
     csv.writer(text, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(rows)
     return text.getvalue()

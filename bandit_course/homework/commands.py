@@ -10,9 +10,9 @@ from .. import handins
 from ..edition import Refusal
 from ..files import write_whole
 from ..notebooks import as_bytes
-from ..spreadsheets import aligned, as_csv
+from ..spreadsheets import aligned, csv_file
 from ..updating import back_up
-from . import handout, results, week
+from . import results, week
 from .gradebook import Row, gradebook, unmarked
 from .papers import read_paper
 from .roster import Roster, read_roster
@@ -29,6 +29,8 @@ def list_questions(words: list[str]) -> list[str]:
 
 def set_week(words: list[str], folder: Path, language: str) -> list[str]:
     """Write a new week's folder, whole or not at all."""
+    from . import handout  # it loads nbformat, which would slow the start of every command
+
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         problem = _("{folder} already exists, and is left alone. Name a new folder.")
         raise Refusal(problem.format(folder=folder))
@@ -66,7 +68,7 @@ def mark_week(
     # With no roster to say who is missing, work that is nobody's needs a row of its own.
     lost = [paper for paper in strays if (paper.weeks or paper.problem) and not roster.rows]
     nameless = [Row("", notes=[unmarked(saved, paper)]) for paper in lost]
-    content = as_csv(results.spreadsheet(saved, rows + nameless, roster)).encode("utf-8-sig")
+    content = csv_file(results.spreadsheet(saved, rows + nameless, roster))
     # The teacher may have settled notes in the old file, before a late hand-in came.
     old = csv.read_bytes() if csv.exists() else content
     backup = back_up(folder, {csv.name: old}) if old != content else None
